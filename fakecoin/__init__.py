@@ -1,0 +1,1 @@
+"""Tell real coin flips from made-up ones."""

@@ -1,0 +1,112 @@
+"""What a sequence of flips is, and how typed text becomes one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fakecoin.errors import InputError
+
+Flips: TypeAlias = NDArray[np.int8]
+"""1 for heads and 0 for tails. Time runs along the last axis; a batch has one sequence a row."""
+FlipsLike: TypeAlias = str | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+
+HEADS = 1
+TAILS = 0
+MAX_FLIPS = 2_000_000
+"""The longest single sequence."""
+
+_READABLE = re.compile(r"(?:heads?|tails?|[ht01\s,;])*+", re.IGNORECASE)
+_TO_BITS = bytes.maketrans(b"hH1tT0", b"\1\1\1\0\0\0")
+_NOT_A_FLIP = bytes(set(range(256)) - set(b"hH1tT0"))
+
+
+@dataclass(frozen=True, eq=False)
+class NamedSequence:
+    """A sequence with what a file or a class says about it."""
+
+    id: str
+    flips: Flips
+    is_fake: bool | None = None
+    source: str = ""
+    """The study or file that it comes from."""
+    participant: str = ""
+    """Who made it, within the source; empty when each sequence is another person's."""
+
+    @property
+    def person(self) -> tuple[str, str]:
+        return self.source, self.participant or self.id
+
+
+def parse_flips(text: str) -> Flips:
+    """Read H/T in any case, 1/0 or heads/tails, with or without spaces and commas.
+
+    >>> to_text(parse_flips("heads, Tails h 1 0"))
+    'HTHHT'
+    """
+    readable = _READABLE.match(text)
+    end = readable.end() if readable else 0
+    if end < len(text):
+        raise InputError(
+            f"{text[end]!r} (character {end + 1:,}) is not a flip: "
+            "use H and T, 1 and 0, or heads and tails."
+        )
+    # "heads" and "tails" hold no flip letter after their first.
+    bits = text.encode("ascii", "ignore").translate(_TO_BITS, _NOT_A_FLIP)
+    return _within_limit(np.frombuffer(bits, dtype=np.int8))
+
+
+def as_flips(flips: FlipsLike) -> Flips:
+    """Accept text or an array of ones and zeros."""
+    if isinstance(flips, str):
+        return parse_flips(flips)
+    values = np.asarray(flips)
+    if values.ndim == 0 or not ((values == HEADS) | (values == TAILS)).all():
+        raise InputError("Flips must be text, or a sequence of 1 (heads) and 0 (tails).")
+    return _within_limit(values.astype(np.int8))
+
+
+def to_text(flips: Flips) -> str:
+    """One sequence as H and T."""
+    return np.frombuffer(b"TH", dtype="S1")[flips].tobytes().decode()
+
+
+def run_lengths(flips: Flips) -> Ints:
+    """The length of each run of one sequence, in order.
+
+    >>> run_lengths(parse_flips("HHTHHH")).tolist()
+    [2, 1, 3]
+    """
+    return np.diff(np.flatnonzero(np.diff(flips, prepend=-1, append=-1)))
+
+
+def current_runs(flips: Flips) -> Ints:
+    """How long the run in progress is at each flip.
+
+    >>> current_runs(parse_flips("HHTHHH")).tolist()
+    [1, 2, 1, 1, 2, 3]
+    """
+    positions = np.arange(flips.shape[-1])
+    run_starts = np.where(np.diff(flips, prepend=-1) != 0, positions, 0)
+    return positions - np.maximum.accumulate(run_starts, axis=-1) + 1
+
+
+def longest_run(flips: Flips) -> Ints:
+    """The longest run of each sequence."""
+    return np.asarray(current_runs(flips).max(axis=-1, initial=0))
+
+
+def count_switches(flips: Flips) -> Ints:
+    """How often each sequence changes side."""
+    return np.asarray(np.count_nonzero(np.diff(flips), axis=-1))
+
+
+def _within_limit(flips: Flips) -> Flips:
+    if flips.shape[-1] > MAX_FLIPS:
+        raise InputError(f"A sequence may have {MAX_FLIPS:,} flips; this has {flips.shape[-1]:,}.")
+    return flips

@@ -1,0 +1,1 @@
+"""Toss studies: counts, evidence, estimates and the audit."""

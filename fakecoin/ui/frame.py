@@ -1,0 +1,62 @@
+"""The frame around every page: navigation, title and the handling of errors.
+
+Each page draws the navigation itself, because a first visit to a page's own address on a cold
+server skips ``streamlit_app.py``, and with it any ``st.navigation``.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from fakecoin.errors import InputError
+from fakecoin.ui.text import plain
+
+PAGES = {
+    "Play": "streamlit_app.py",
+    "Compare": "pages/compare.py",
+    "Simulator": "pages/simulator.py",
+    "Lessons": "pages/lessons.py",
+    "Classroom": "pages/classroom.py",
+    "Toss study": "pages/study.py",
+    "Record": "pages/record.py",
+    "Audit": "pages/audit.py",
+}
+
+_STYLE = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
+
+
+@contextmanager
+def page(name: str, title: str = "", lead: str = "", *, navigation: bool = True) -> Iterator[None]:
+    """Wrap a page's body. ``name`` is its key in PAGES; ``lead`` is one line under the title."""
+    st.set_page_config(page_title=f"{name} · fakecoin", page_icon="🪙", layout="wide")
+    st.html(f"<style>{_STYLE}</style>")
+    if navigation:
+        _navigation(name)
+    if title:
+        st.title(title, anchor=False)
+    if lead:
+        st.markdown(lead)
+    with reporting_errors():
+        yield
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """Show an error as a message in place. A fragment needs its own: it reruns without the page."""
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+    except Exception:
+        logging.getLogger(__name__).exception("A page failed")
+        st.error("Something went wrong on our side. Reload the page to try again.")
+
+
+def _navigation(current: str) -> None:
+    with st.container(key="navigation", horizontal=True, gap=None, vertical_alignment="center"):
+        st.markdown("**fakecoin**", width="content")
+        for name, path in PAGES.items():
+            st.page_link(path, label=f"**{name}**" if name == current else name)

@@ -1,0 +1,19 @@
+"""Starting the Streamlit server."""
+
+from pathlib import Path
+
+from streamlit.web import cli
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the app inside the package; a checkout has it beside the package.
+_APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+
+
+def serve(*, host: str, port: int | None, headless: bool) -> None:
+    """Serve the app until interrupted. Without a port, Streamlit takes the first free one."""
+    options = [f"--server.address={host}"]
+    if port is not None:
+        options.append(f"--server.port={port}")
+    if headless:
+        options.append("--server.headless=true")
+    cli.main(["run", str(_APP_FOLDER / "streamlit_app.py"), *options], standalone_mode=False)

@@ -1,0 +1,4 @@
+from fakecoin.ui.frame import page
+
+with page("Play", "x"):
+    pass
