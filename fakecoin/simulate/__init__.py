@@ -1,0 +1,1 @@
+"""Sources of simulated flips, and what is known exactly about a fair coin."""
