@@ -84,8 +84,10 @@ class Inside:
 class LiveDetector(Detector, Generic[State]):
     """A detector made of an immutable state and a pure step."""
 
-    batch_rows = 512
-    """How many sequences to advance together; more would fall out of the processor's cache."""
+    @property
+    def batch_rows(self) -> int:
+        """How many sequences to advance together; more would fall out of the processor's cache."""
+        return 512
 
     @abstractmethod
     def start(self, count: int = 1) -> State:

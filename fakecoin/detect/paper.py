@@ -1,0 +1,215 @@
+"""The particle filter of Kouritzin, Newton, Orsten and Wilson (2008), section 4.
+
+Half the particles are trivial fakers and half change sign; the real coin needs none, as its
+likelihood is exact. Two departures keep the answer sound on any sequence:
+
+- Each class has its own weights and evidence, so resampling cannot wipe one out.
+- A particle rejects a drift step to impossible settings, where the paper gives it weight zero.
+  Otherwise all of them die on long or extreme sequences, which then read as "certainly real".
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, faker_probability
+from fakecoin.detect.resampling import is_degenerate, systematic_ancestors
+from fakecoin.errors import require_within
+from fakecoin.flips import Flips, Floats, Ints
+from fakecoin.simulate.proposition import Reals
+from fakecoin.simulate.signals import Drift, chance_of_heads, keep_possible
+
+MAX_PARTICLES = 250_000
+MAX_LAGS = 8
+FAKER_CLASSES = ("Trivial faker", "Random sign change")
+
+# No particle is ever sure of a flip, so no weight reaches zero.
+_LEAST_CHANCE = 1e-4
+_CLOUD_POINTS = 200
+_CACHED_NUMBERS = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class PaperState:
+    """The particles as they stand for the next flip."""
+
+    position: int
+    recent: Ints
+    """Each sequence's last flips, as a window's index."""
+    moments: Reals
+    """By moment, sequence and particle."""
+    windows: Reals
+    """The paper's q after the next flip, by window, sequence and particle."""
+    chances: Reals
+    """Each particle's chance of heads, by sequence, class and particle."""
+    weights: Reals
+    """Shaped like ``chances``; each class's sum to one."""
+    class_evidence: Floats
+    """Each class's log Bayes factor against the real coin, by sequence and class."""
+
+    @property
+    def log_evidence(self) -> Floats:
+        return np.asarray(np.logaddexp(*self.class_evidence.T) - np.log(2))
+
+    @property
+    def class_shares(self) -> Floats:
+        """The posterior of each faker class, given a faker."""
+        return np.asarray(np.exp(self.class_evidence - self.log_evidence[:, None]) / 2)
+
+    @property
+    def p_heads(self) -> Floats:
+        by_class = (self.weights * self.chances).sum(axis=-1)
+        return np.asarray((self.class_shares * by_class).sum(axis=-1))
+
+    @property
+    def posterior(self) -> Floats:
+        """Trivial faker, random sign change and real coin, from priors of 1/4, 1/4 and 1/2."""
+        faker = faker_probability(self.log_evidence)[:, None]
+        return np.hstack([faker * self.class_shares, 1 - faker])
+
+    @property
+    def estimates(self) -> Floats:
+        """The posterior means of p and of each β over all three classes, one row a sequence."""
+        weights = (self.posterior[:, :2, None] * self.weights).reshape(len(self.recent), -1)
+        means = (self.moments * weights).sum(axis=-1)
+        return np.vstack([chance_of_heads(means), means[1:]]).T
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(
+            self.position,
+            self.recent[rows],
+            self.moments.take(rows, axis=1),
+            self.windows.take(rows, axis=1),
+            self.chances[rows],
+            self.weights[rows],
+            self.class_evidence[rows],
+        )
+
+
+@dataclass(frozen=True)
+class PaperFilter(LiveDetector[PaperState]):
+    """The paper's filter. The paper gives no settings; the defaults are tuned to people.
+
+    >>> PaperFilter().judge("HT" * 20).verdict
+    'fake'
+    """
+
+    particles: int = 1000
+    lags: int = 3
+    drift: Drift = Drift(epsilon=0.02, delta=0.002)  # noqa: RUF009 (frozen)
+    p_spread: float = 0.03
+    covariance_spread: float = 0.15
+    seed: int = 0
+
+    title = "The paper's filter"
+    summary = "Follows a drifting chance of heads and drifting covariances between nearby flips."
+
+    def __post_init__(self) -> None:
+        require_within("The number of particles", self.particles, 2, MAX_PARTICLES)
+        require_within("The number of lags", self.lags, 1, MAX_LAGS)
+        require_within("The spread of p", self.p_spread, 0, 0.5)
+        require_within("The spread of β", self.covariance_spread, 0, 1)
+        require_within("The seed", self.seed, 0, 2**63)
+
+    @property
+    def batch_rows(self) -> int:
+        return max(1, _CACHED_NUMBERS // (self.particles * 2**self.lags))
+
+    def start(self, count: int = 1) -> PaperState:
+        per_class = self.particles // 2
+        rng = self._rng(0)
+        spreads = np.array([2 * self.p_spread] + [self.covariance_spread] * self.lags)
+        moments = spreads[:, None, None] * rng.standard_normal((len(spreads), 1, 2 * per_class))
+        moments = moments.clip(-0.99, 0.99).astype(np.float32)
+        first = self._predict(
+            position=0,
+            recent=np.zeros(1, dtype=np.int64),
+            moments=moments,
+            proposed=moments.copy(),
+            windows=np.ones_like(moments[:1]),
+            weights=np.full((1, 2, per_class), 1 / per_class, dtype=np.float32),
+            class_evidence=np.zeros((1, 2)),
+        )
+        return first.take(np.zeros(count, dtype=np.int64))
+
+    def step(self, state: PaperState, flips: Flips) -> PaperState:
+        position = state.position + 1
+        rng = self._rng(position)
+        uniform = rng.random()
+
+        weights = np.abs(state.chances - (1 - flips[:, None, None]))
+        weights *= state.weights
+        likelihood = weights.sum(axis=-1)
+        weights /= likelihood[..., None]
+
+        moments, windows = state.moments, state.windows
+        degenerate = is_degenerate(weights)
+        if degenerate.any():
+            ancestors = np.arange(weights.size).reshape(weights.shape)
+            ancestors[degenerate] = ancestors[degenerate, :1] + systematic_ancestors(
+                weights[degenerate], uniform
+            )
+            weights[degenerate] = 1 / weights.shape[-1]
+            moments, windows = _copy(moments, ancestors), _copy(windows, ancestors)
+
+        return self._predict(
+            position=position,
+            recent=(2 * state.recent + flips) % len(windows),
+            moments=moments,
+            proposed=self.drift.propose(moments, rng, steady=weights.shape[-1]),
+            windows=windows,
+            weights=weights,
+            class_evidence=state.class_evidence + np.log(2 * likelihood, dtype=np.float64),
+        )
+
+    def inside(self, state: PaperState) -> Inside:
+        classes = zip((*FAKER_CLASSES, "Real coin"), state.posterior[0].tolist(), strict=True)
+        p, *covariances = state.estimates[0].tolist()
+        gauges = [Gauge("Chance of heads, p", p, 0.5, 0.3, 0.7, f"{p:.1%}")]
+        for lag, beta in enumerate(covariances, start=1):
+            label = f"Copies the flip {lag} back, β{'₀₁₂₃₄₅₆₇₈'[lag]}"
+            gauges.append(Gauge(label, beta, 0, -0.6, 0.6, f"{beta:+.2f}"))
+        return Inside(dict(classes), gauges, _cloud(state))
+
+    def _predict(
+        self,
+        *,
+        position: int,
+        recent: Ints,
+        moments: Reals,
+        proposed: Reals,
+        windows: Reals,
+        weights: Reals,
+        class_evidence: Floats,
+    ) -> PaperState:
+        moved = keep_possible(windows, moments, proposed)
+        seen = recent, np.arange(len(recent))
+        chances = moved.next_flip.heads[seen] / np.maximum(windows[seen], 1e-30)
+        np.minimum(np.maximum(chances, _LEAST_CHANCE), 1 - _LEAST_CHANCE, out=chances)
+        return PaperState(
+            position,
+            recent,
+            moved.moments,
+            moved.next_flip.windows(self.lags),
+            chances.reshape(weights.shape),
+            weights,
+            class_evidence,
+        )
+
+    def _rng(self, position: int) -> np.random.Generator:
+        """Depends on the position alone, so typed, retyped and pasted flips give the same result."""
+        return np.random.default_rng([self.seed, position])
+
+
+def _copy(values: Reals, ancestors: Ints) -> Reals:
+    return values.reshape(len(values), -1).take(ancestors.ravel(), axis=1).reshape(values.shape)
+
+
+def _cloud(state: PaperState) -> Cloud:
+    """An equally weighted sample of the first sequence's faker particles."""
+    weights = (state.class_shares[0, :, None] * state.weights[0]).reshape(1, -1)
+    sample = systematic_ancestors(weights, 0.5)[0, :: max(1, weights.size // _CLOUD_POINTS)]
+    mean, first_covariance = state.moments[:2, 0, sample].astype(float)
+    points = np.column_stack([0.5 + first_covariance / 1.6, 0.5 + mean]).clip(0, 1).round(3)
+    return Cloud("switches ← β₁ → repeats", "tails ← p → heads", list(map(tuple, points.tolist())))

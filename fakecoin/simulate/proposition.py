@@ -1,0 +1,71 @@
+"""Kouritzin's Proposition 3.1: flips with a given chance of heads and given covariances.
+
+Flips count as ±1. With q(m) the model's own probability that the last n flips are m,
+
+    P(heads and m) = p·q(m) + Σ_j m_j·β_j / 2^(n+1),    n = min(lags, flips so far).
+
+Arrays hold windows or lags on their first axis, and any number of independent paths on the others.
+A window's index has the newest flip as its lowest bit, with 1 for heads.
+"""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Reals: TypeAlias = NDArray[np.floating[Any]]
+"""Single precision where speed counts; results keep the precision of their inputs."""
+
+
+@dataclass(frozen=True, eq=False)
+class NextFlip:
+    """The joint law of the last flips and the next one."""
+
+    heads: Reals
+    """P(window, then heads), for each window."""
+    tails: Reals
+
+    def possible(self, tolerance: float = 0.0) -> NDArray[np.bool_]:
+        """Whether each path's probabilities are all within [0, 1]."""
+        return np.asarray(np.minimum(self.heads, self.tails).min(axis=0) >= -tolerance)
+
+    def windows(self, lags: int) -> Reals:
+        """The paper's q one flip later. It does not depend on the flips observed."""
+        kept = min(len(self.heads), 2 ** (lags - 1))
+        later = np.empty((2 * kept, *self.heads.shape[1:]), self.heads.dtype)
+        for flip, joint in enumerate((self.tails, self.heads)):
+            if len(joint) > kept:
+                np.add(joint[:kept], joint[kept:], out=later[flip::2])
+            else:
+                later[flip::2] = joint
+        return later
+
+
+def next_flip(windows: Reals, p: Reals | float, covariances: Reals) -> NextFlip:
+    """One step of the proposition. Before the first flip, ``windows`` is a single row of ones.
+
+    After one fair flip, a covariance of 0.2 makes heads follow heads 60% of the time:
+
+    >>> step = next_flip(np.array([0.5, 0.5]), 0.5, np.array([0.2]))
+    >>> (step.heads / (step.heads + step.tails)).tolist()
+    [0.4, 0.6]
+    """
+    heads = covariance_term(windows, covariances)
+    heads += p * windows
+    return NextFlip(heads, windows - heads)
+
+
+def covariance_term(windows: Reals, covariances: Reals) -> Reals:
+    """Σ_j m_j·β_j / 2^(n+1) for each window m.
+
+    Summed lag by lag, as a matrix product may round a path differently in another batch.
+    """
+    known = len(windows).bit_length() - 1
+    term = np.empty_like(windows)
+    term[0] = 0
+    for lag, covariance in enumerate(covariances[:known] / (2 * len(windows))):
+        size = 2**lag
+        np.add(term[:size], covariance, out=term[size : 2 * size])
+        term[:size] -= covariance
+    return term
