@@ -53,7 +53,7 @@ def longest_run_distribution(flips: int) -> Floats:
     longest = min(flips, _rare_length(flips))
     shorter, at_least = np.array([_chances(flips, length) for length in range(longest + 2)]).T
     # Subtracting within the smaller tail keeps tiny chances precise.
-    return np.where(shorter[1:] < 0.5, np.diff(shorter), -np.diff(at_least))
+    return np.asarray(np.where(shorter[1:] < 0.5, np.diff(shorter), -np.diff(at_least)))
 
 
 def usual_longest_run(flips: int, share: float = 0.9) -> tuple[int, int]:

@@ -1,0 +1,23 @@
+"""Measuring the chance of heads and the covariances of flips."""
+
+import numpy as np
+
+from fakecoin.errors import require_within
+from fakecoin.flips import Flips, Floats
+
+
+def measure_moments(flips: Flips, lags: int) -> Floats:
+    """Each sequence's share of heads, then its covariances at each lag, on the last axis.
+
+    The covariances are of flips counted as ±1, from the shares of pairs (the paper's 3.8).
+
+    >>> measure_moments(np.array([1, 0, 1, 0, 1]), 1).tolist()
+    [0.6, -1.0]
+    """
+    require_within("The number of lags", lags, 0, flips.shape[-1] - 1)
+    moments = [flips.mean(axis=-1)]
+    for lag in range(1, lags + 1):
+        earlier, later = flips[..., :-lag], flips[..., lag:]
+        both = (earlier & later).mean(axis=-1)
+        moments.append(4 * (both - earlier.mean(axis=-1) * later.mean(axis=-1)))
+    return np.stack(moments, axis=-1)
