@@ -198,7 +198,7 @@ class PaperFilter(LiveDetector[PaperState]):
         )
 
     def _rng(self, position: int) -> np.random.Generator:
-        """Depends on the position alone, so typed, retyped and pasted flips give the same result."""
+        """Depends on the position alone, so typed, retyped and pasted flips agree."""
         return np.random.default_rng([self.seed, position])
 
 

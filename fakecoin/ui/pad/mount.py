@@ -1,0 +1,63 @@
+"""Mounting a pad: a view that is sent once, and a wire that carries each request and its reply.
+
+Streamlit resends a component's source whenever its data change, so the view stays outside the
+fragment that reruns on every key.
+"""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from fakecoin.errors import InputError
+from fakecoin.ui import colours
+from fakecoin.ui.frame import reporting_errors
+
+Message: TypeAlias = Mapping[str, Any]
+
+WEB = Path(__file__).with_name("web")
+
+_SHARED_SCRIPTS = [WEB / name for name in ("dom.js", "keys.js", "link.js", "tape.js")]
+_COLOURS = (
+    f":host {{ --heads: {colours.HEADS}; --tails: {colours.TAILS}; "
+    f"--fake: {colours.FAKE}; --real: {colours.REAL}; }}"
+)
+
+
+def read(*paths: Path) -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+def pad_view(name: str, *, html: Path, css: list[Path], js: list[Path]) -> ComponentRenderer:
+    """Register a view. Its scripts are joined after the shared ones, so there is no build step."""
+    return st.components.v2.component(
+        name,
+        html=read(html),
+        css=_COLOURS + read(WEB / "pad.css", *css),
+        js=read(*_SHARED_SCRIPTS, *js),
+    )
+
+
+_wire = st.components.v2.component("pad_wire", js=read(WEB / "wire.js"))
+
+
+@st.fragment
+def wire(
+    key: str, answer: Callable[[Message], Message], below: Callable[[], None] | None = None
+) -> None:
+    """Answer each request of the view with this key, once. An InputError becomes its ``error``."""
+    wire_key, reply_key = f"wire-{key}", f"reply-{key}"
+    request = st.session_state.get(wire_key, {}).get("request")
+    reply = st.session_state.get(reply_key, {})
+    with reporting_errors():
+        if request and request["id"] != reply.get("id"):
+            try:
+                reply = {**answer(request), "id": request["id"]}
+            except InputError as error:
+                reply = {"error": str(error), "id": request["id"]}
+            st.session_state[reply_key] = reply
+        _wire(key=wire_key, data={"key": key, "reply": reply}, on_request_change=lambda: None)
+        if below:
+            below()

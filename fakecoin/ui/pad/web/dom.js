@@ -1,0 +1,24 @@
+// Text always goes in through textContent, so it stays text.
+function element(tag, className = "", ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+// Writing an unchanged value would still cost a layout.
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// The nodes marked data-part, by name.
+function partsOf(root) {
+  const nodes = [...root.querySelectorAll("[data-part]")];
+  return Object.fromEntries(nodes.map((node) => [node.dataset.part, node]));
+}
+
+// Streamlit calls a component on every change of data or theme; the view is built only once.
+function viewOf(parentElement, View, settings) {
+  const root = parentElement.querySelector("[data-testid=flip-pad]");
+  return (root.view ??= new View(root, settings));
+}
