@@ -1,0 +1,61 @@
+"""The way in for the public: it slows down guessing codes and opening rooms by the thousand."""
+
+import time
+from collections.abc import Callable
+
+from fakecoin.classroom.allowance import Allowance
+from fakecoin.classroom.database import Database
+from fakecoin.classroom.room import NoSuchRoomError
+from fakecoin.classroom.student import Student
+
+WRONG_CODES_A_BROWSER = 10
+"""In a minute."""
+WRONG_CODES_AN_ADDRESS = 2_000
+"""In ten minutes: a full room behind one address can mistype three times each and still get in."""
+ROOMS_AN_ADDRESS = 100
+"""In an hour."""
+
+
+class Door:
+    """Right codes are never counted, and those already in a room are never turned away."""
+
+    def __init__(self, database: Database, clock: Callable[[], float] = time.monotonic) -> None:
+        self.database = database
+        self._by_browser = Allowance(
+            WRONG_CODES_A_BROWSER, 60, "Too many wrong codes. Wait a minute and try again.", clock
+        )
+        self._by_address = Allowance(
+            WRONG_CODES_AN_ADDRESS,
+            600,
+            "Too many wrong codes have come from your network. Wait ten minutes and try again.",
+            clock,
+        )
+        self._rooms = Allowance(
+            ROOMS_AN_ADDRESS,
+            3600,
+            f"Your network has opened {ROOMS_AN_ADDRESS} rooms within an hour. Try again later.",
+            clock,
+        )
+
+    def admit(self, code: str, token: str, address: str) -> Student:
+        """The student's view of the room with this code."""
+        student = Student(self.database, code, token)
+        try:
+            seat = student.seat()
+        except NoSuchRoomError:
+            self._check(token, address)
+            self._by_browser.use(token)
+            self._by_address.use(address)
+            raise
+        # A right code is refused in the same words, or the refusal would tell the two apart.
+        if seat.entry is None:
+            self._check(token, address)
+        return student
+
+    def count_new_room(self, address: str) -> None:
+        self._rooms.check(address)
+        self._rooms.use(address)
+
+    def _check(self, token: str, address: str) -> None:
+        self._by_browser.check(token)
+        self._by_address.check(address)

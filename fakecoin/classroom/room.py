@@ -1,0 +1,111 @@
+"""What a room and a student's entry are, and the rules for codes and nicknames."""
+
+import re
+import secrets
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+
+from fakecoin.errors import InputError
+
+MIN_ROOM_FLIPS = 20
+MAX_ROOM_FLIPS = 500
+MAX_STUDENTS = 500
+MAX_NICKNAME = 24
+
+CODE_LENGTH = 6
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+"""No vowels, so that a code spells no word, and no digits, so that a phone needs one keyboard."""
+
+_EMOJI_JOINERS = "\u200c\u200d"
+
+
+class NoSuchRoomError(InputError):
+    """The code, or the secret that came with it, opens no room."""
+
+
+class Stage(IntEnum):
+    """Where a room is. Flips are taken only while it is open; the reveal starts at PLOT."""
+
+    OPEN = auto()
+    CLOSED = auto()
+    PLOT = auto()
+    GUESSES = auto()
+    TRUTH = auto()
+    FAKERS = auto()
+    HABITS = auto()
+
+
+class Task(Enum):
+    FAKE = auto()
+    TOSS = auto()
+
+
+class Coin(Enum):
+    """What a tosser uses: a real coin, by its side before the first toss, or the screen's."""
+
+    HEADS_UP = auto()
+    TAILS_UP = auto()
+    ON_SCREEN = auto()
+
+
+@dataclass(frozen=True)
+class Room:
+    code: str
+    length: int
+    """How many flips each student enters."""
+    everyone_fakes: bool
+    simulated: bool
+    stage: Stage
+    opened_at: int
+    """In seconds since 1970."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    nickname: str
+    task: Task
+    coin: Coin | None
+    """None for a faker, and for a tosser who has yet to choose."""
+    flips: str
+    """As H and T."""
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def clean_code(typed: str) -> str:
+    """A code as it is stored, however it was typed.
+
+    >>> clean_code(" bcd-fgh ")
+    'BCDFGH'
+    """
+    code = re.sub(r"[\W_]", "", typed).upper()
+    if len(code) != CODE_LENGTH or not set(code) <= set(CODE_LETTERS):
+        raise NoSuchRoomError(
+            f"A room's code is {CODE_LENGTH} letters with no vowels. Check the instructor's screen."
+        )
+    return code
+
+
+def clean_nickname(typed: str) -> str:
+    """A nickname on one line, without characters that hide or reorder text.
+
+    >>> clean_nickname("  Student\\t7\\u202e ")
+    'Student 7'
+    """
+    shown = "".join(
+        character
+        for character in typed
+        if character.isspace()
+        or character in _EMOJI_JOINERS
+        or unicodedata.category(character) not in {"Cc", "Cf", "Cs"}
+    )
+    nickname = unicodedata.normalize("NFC", " ".join(shown.split()))
+    if not nickname.strip(f" {_EMOJI_JOINERS}"):
+        raise InputError("Choose a nickname first.")
+    if len(nickname) > MAX_NICKNAME:
+        raise InputError(f"A nickname may have {MAX_NICKNAME} characters; choose a shorter one.")
+    return nickname

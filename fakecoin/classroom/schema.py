@@ -1,0 +1,63 @@
+"""The tables. A change here needs a new file in migrations/versions, and REVISION to name it."""
+
+import hashlib
+from dataclasses import fields
+from typing import Any
+
+import sqlalchemy as sa
+
+from fakecoin.classroom.room import Coin, Entry, Room, Stage, Task
+
+REVISION = "0001"
+VERSION_TABLE = "classroom_version"
+
+metadata = sa.MetaData()
+
+rooms = sa.Table(
+    "classroom_rooms",
+    metadata,
+    sa.Column("code", sa.String(16), primary_key=True),
+    sa.Column("secret_hash", sa.String(64), nullable=False),
+    sa.Column("length", sa.Integer, nullable=False),
+    sa.Column("everyone_fakes", sa.Boolean, nullable=False),
+    sa.Column("simulated", sa.Boolean, nullable=False),
+    sa.Column("stage", sa.Enum(Stage, native_enum=False, length=16), nullable=False),
+    sa.Column("opened_at", sa.BigInteger, nullable=False),
+)
+
+entries = sa.Table(
+    "classroom_entries",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("room", sa.ForeignKey(rooms.c.code, ondelete="CASCADE"), nullable=False),
+    sa.Column("token_hash", sa.String(64), nullable=False),
+    sa.Column("nickname", sa.Text, nullable=False),
+    sa.Column("task", sa.Enum(Task, native_enum=False, length=16), nullable=False),
+    sa.Column("coin", sa.Enum(Coin, native_enum=False, length=16)),
+    sa.Column("flips", sa.Text, nullable=False),
+    sa.UniqueConstraint("room", "token_hash", name="one_entry_a_student"),
+    # A removed student's id is never given to another.
+    sqlite_autoincrement=True,
+)
+
+
+def hashed(code: str, secret: str) -> str:
+    """How a secret or token is stored. They are long and random, so a fast hash is enough.
+
+    The room's code goes in too, so that one phone's entries in two rooms cannot be linked.
+    """
+    return hashlib.sha256(f"{code}:{secret}".encode(errors="replace")).hexdigest()
+
+
+def room_from(row: sa.Row[Any]) -> Room:
+    return Room(*(getattr(row, field.name) for field in fields(Room)))
+
+
+def entry_from(row: sa.Row[Any]) -> Entry:
+    return Entry(*(getattr(row, field.name) for field in fields(Entry)))
+
+
+def entries_in(connection: sa.Connection, code: str) -> tuple[Entry, ...]:
+    """A room's entries by nickname: in the order of joining, each pair would hold one faker."""
+    rows = connection.execute(entries.select().where(entries.c.room == code))
+    return tuple(sorted(map(entry_from, rows), key=lambda entry: entry.nickname.casefold()))
