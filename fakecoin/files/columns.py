@@ -1,0 +1,240 @@
+"""Which column holds what: by the user's word, then by heading and content together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fakecoin.errors import InputError
+from fakecoin.files.account import Column, QuestionError, quoted
+from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_of, usual_kind
+from fakecoin.files.options import NO_COLUMN, ReadOptions, Role
+from fakecoin.files.sheet import column_of, sample_of
+from fakecoin.files.tables import WIDEST, Table
+from fakecoin.files.vocabulary import (
+    FAKE_WORDS,
+    NO_WORDS,
+    REAL_WORDS,
+    YES_WORDS,
+    plain_words,
+    role_named,
+)
+
+_NOT_A_START = re.compile(r"call|guess|bet|predict|choice|end|last|final|most|major|mark|win")
+_BITS = re.compile(r"[01][01\s,;]*(\.0)?|\d[.,]?\d*e\+\d+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    index: int
+    heading: str
+    named: Role | None
+    cells: list[str]
+    """The filled cells of a sample of rows."""
+    kind: Kind
+    share: float
+    """Of the rows in which it is filled."""
+
+    def __str__(self) -> str:
+        return quoted(self.heading) if self.heading else f"column {self.index + 1}"
+
+    def mostly(self, words: frozenset[str]) -> bool:
+        return 2 * sum(cell.lower() in words for cell in self.cells) > len(self.cells)
+
+    @property
+    def is_binary(self) -> bool:
+        bits = sum(bool(_BITS.fullmatch(cell)) or cell in "xX" for cell in self.cells)
+        return bits > 0.8 * len(self.cells)
+
+
+def find_columns(table: Table, options: ReadOptions) -> dict[Role, int]:
+    """The index of the column for each role that the table has."""
+    candidates = _candidates(table)
+    chosen = {Role(role): _index_of(name, table) for role, name in options.columns.items()}
+    roles = {role: index for role, index in chosen.items() if index is not None}
+
+    def free() -> list[_Candidate]:
+        return [column for column in candidates if column.index not in roles.values()]
+
+    def assign(role: Role, column: _Candidate | None) -> None:
+        if column and role not in roles and role not in chosen:
+            roles[role] = column.index
+
+    try:
+        if Role.SEQUENCE not in chosen:
+            assign(Role.SEQUENCE, _sequence(free(), table, options))
+        sequence = next((c for c in candidates if c.index == roles.get(Role.SEQUENCE)), None)
+        for column in sorted(free(), key=_preference):
+            if (role := _by_name(column, sequence)) is not None:
+                assign(role, column)
+        if sequence and Role.START not in roles | chosen:
+            assign(Role.START, _start_by_content(free(), sequence, table))
+        assign(Role.LABEL, next((c for c in free() if c.mostly(FAKE_WORDS | REAL_WORDS)), None))
+        for role in (Role.DATE, Role.COIN, Role.TRIAL, Role.TOSSER) if sequence else ():
+            assign(role, _by_content(role, free(), table))
+    finally:
+        # The user needs the list of columns most when there is a question about them.
+        account, held = table.log.account, {index: role for role, index in roles.items()}
+        account.columns = account.columns or [
+            Column(c.index + 1, c.heading, c.cells[0][:40], held.get(c.index)) for c in candidates
+        ]
+    return roles
+
+
+def _candidates(table: Table) -> list[_Candidate]:
+    rows = [*table.rows[:1], *sample_of(table.rows[1:])]
+    candidates = []
+    for index in range(min(max(map(len, rows)), WIDEST)):
+        heading = table.heading(index)
+        named = role_named(heading)
+        cells = [cell for cell in column_of(rows, index) if cell]
+        share = len(cells) / len(rows)
+        if named and not cells:  # A name or a start may be given only where it changes.
+            cells = [cell for cell in column_of(table.rows, index) if cell][:100]
+        if cells:
+            candidates.append(_Candidate(index, heading, named, cells, usual_kind(cells), share))
+    return candidates
+
+
+def _index_of(name: str, table: Table) -> int | None:
+    wanted = name.strip().casefold()
+    if wanted == NO_COLUMN:
+        return None
+    if re.fullmatch(r"[1-9]\d?", wanted) and int(wanted) <= max(map(len, table.rows)):
+        return int(wanted) - 1
+    headings = [heading.casefold() for heading in table.headings]
+    if wanted not in headings:
+        known = ", ".join(quoted(heading) for heading in table.headings[:12] if heading)
+        raise InputError(
+            f"It has no column {quoted(name)}. "
+            + (f"Its headings are {known}." if known else "Its columns go by number, from 1.")
+        )
+    return headings.index(wanted)
+
+
+def _sequence(columns: list[_Candidate], table: Table, options: ReadOptions) -> _Candidate | None:
+    """The column of landings. A column of whole trials comes before one of single tosses."""
+    marks = frozenset(mark.lower() for mark in (options.heads, options.tails) if mark)
+    runs = [c for c in columns if c.kind is Kind.RUN and any(map(is_long_run, c.cells))]
+    named = [column for column in columns if column.named is Role.SEQUENCE]
+    unnamed = [column for column in columns if column.named is None]
+    counted = any(c.named in (Role.TOSSES, Role.TAILS, Role.SAME_SIDE) for c in columns)
+    for fitting in (
+        [column for column in runs if column.named is Role.SEQUENCE],
+        [column for column in runs if column.named is not Role.SAME_SIDE],
+        [column for column in named if any(map(is_long_run, column.cells))],
+        [column for column in named if column.kind in TOSS_KINDS or column.mostly(marks)],
+        [column for column in named if column.is_binary and not _holds_counts(columns)],
+        [c for c in unnamed if c.kind in (Kind.RUN, Kind.SIDE) or c.mostly(marks)],
+        [c for c in columns if c.named is Role.HEADS and c.is_binary and not counted],
+        [c for c in unnamed if not counted and (c.is_binary or c.kind is Kind.LETTER)],
+        [column for column in named if _is_two_valued(column) and not counted],
+    ):
+        # A legend or a summary beside the table fills few rows.
+        most = max((column.share for column in fitting), default=0)
+        fitting = [column for column in fitting if column.share >= most / 2]
+        if len(fitting) == 2 and _follows_on(table, *fitting):
+            return fitting[1]
+        if len(fitting) > 1:
+            raise _which(Role.SEQUENCE, "the tosses", fitting)
+        if fitting:
+            return fitting[0]
+    return None
+
+
+def _holds_counts(columns: list[_Candidate]) -> bool:
+    return any(c.named in (Role.SAME_SIDE, Role.HEADS) and not c.is_binary for c in columns)
+
+
+def _is_two_valued(column: _Candidate) -> bool:
+    return len(set(column.cells)) <= 3 < len(column.cells)
+
+
+def _follows_on(table: Table, start: _Candidate, landing: _Candidate) -> bool:
+    """Whether one column repeats the other's last row, as the starts of chained tosses do."""
+    rows = table.rows[:500]
+    sides = zip(column_of(rows, start.index), column_of(rows, landing.index), strict=True)
+    agree = [landed[:1].lower() == began[:1].lower() for (_, landed), (began, _) in pairwise(sides)]
+    return len(agree) >= 10 and sum(agree) >= 0.85 * len(agree)
+
+
+def _preference(column: _Candidate) -> tuple[bool, bool]:
+    """Among columns of one role: "sequence_id" before a bare "id", and a date before a time."""
+    words = plain_words(column.heading)
+    return words in ("id", "time", "total") or column.named is Role.SEQUENCE, column.share < 0.5
+
+
+def _by_name(column: _Candidate, sequence: _Candidate | None) -> Role | None:
+    match column.named:
+        case Role.SEQUENCE if column.kind is Kind.NUMBER:
+            if sequence is None:
+                return Role.TOSSES
+            return Role.TRIAL if "seq" in plain_words(column.heading) else None
+        case Role.SEQUENCE:
+            is_verdict = column.mostly(YES_WORDS | NO_WORDS) and sequence is None
+            return Role.SAME_SIDE if is_verdict else None
+        case Role.COIN if sequence is None and column.heading.lower() == "munt":
+            return Role.TAILS if column.kind is Kind.NUMBER else Role.COIN
+        case Role.START if column.kind in (Kind.DATE, Kind.COIN):
+            return None
+    return column.named
+
+
+def _start_by_content(
+    columns: list[_Candidate], sequence: _Candidate, table: Table
+) -> _Candidate | None:
+    kinds = {Kind.SIDE} if _is_in_h_and_t(sequence) else ONE_TOSS
+    sides = [
+        column
+        for column in columns
+        if column.kind in kinds
+        and column.share >= 0.5
+        and column.named in (None, Role.SEQUENCE)
+        and not _NOT_A_START.search(column.heading.lower())
+    ]
+    if sequence.kind is not Kind.RUN:
+        return next((column for column in sides if _follows_on(table, column, sequence)), None)
+    if len(sides) > 1:  # The others may be the keys for heads and tails, or the last landing.
+        sides = [c for c in sides if len(set(c.cells)) > 1 and c.index < sequence.index] or sides
+    if len(sides) > 1:
+        raise _which(Role.START, "the start side", sides)
+    return sides[0] if sides else None
+
+
+def _is_in_h_and_t(sequence: _Candidate) -> bool:
+    return any(kind_of(letter) is Kind.SIDE for letter in sequence.cells[0][:5])
+
+
+def _by_content(role: Role, columns: list[_Candidate], table: Table) -> _Candidate | None:
+    for column in columns:
+        if column.named is not None or column.share < 0.5:
+            continue
+        if role is Role.DATE and column.kind is Kind.DATE:
+            return column
+        if role is Role.COIN and column.kind is Kind.COIN:
+            return column
+        # A heading that we do not know says that the numbers or names are something else.
+        if column.heading and (len(table.headings) > 1 or column.heading != "tosses"):
+            continue
+        if role is Role.TRIAL and column.kind is Kind.NUMBER and _counts_up(column.cells):
+            return column
+        if role is Role.TOSSER and column.kind is Kind.TEXT and _is_before_tosses(column, table):
+            return column
+    return None
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    return all(map(str.isdecimal, cells[:2])) and (len(cells) == 1 or len(set(cells)) > 1)
+
+
+def _is_before_tosses(column: _Candidate, table: Table) -> bool:
+    """Names come before the tosses, and comments after."""
+    row = table.rows[len(table.rows) // 2]
+    return not any(kind_of(cell) is Kind.RUN for cell in row[: column.index])
+
+
+def _which(role: Role, what: str, columns: Sequence[_Candidate]) -> QuestionError:
+    return QuestionError(
+        f"Which column holds {what}: {' or '.join(map(str, columns[:6]))}?",
+        f"--column {role}=NAME or --column {role}=NUMBER",
+    )

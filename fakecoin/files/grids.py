@@ -1,0 +1,140 @@
+"""Tables in which a trial is spread over many cells, along a row or down a column."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise, zip_longest
+
+from fakecoin.files.account import Log, QuestionError
+from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_of, usual_kind
+from fakecoin.files.options import Direction, ReadOptions, Role
+from fakecoin.files.sheet import Row, Sheet, column_of, require_size, sample_of, trimmed
+from fakecoin.files.tables import WIDEST, Table
+from fakecoin.files.vocabulary import plain_words, role_named
+
+_FEWEST_CELLS = 3
+"""Two columns of sides are more likely a start and a landing."""
+_NUMBERED_TOSS = re.compile(r"(coin )?(toss|flip|throw|worp|wurf|t|f|v|x|q|result|outcome) \d+")
+_OWN_COLUMN = {Role.START, Role.SAME_SIDE, Role.KEY_HEADS, Role.KEY_TAILS, Role.KEY_FAILED}
+
+
+def tables_on_their_side(sheet: Sheet, log: Log) -> list[Table]:
+    """The tables whose headings run down the first column, with a row of start sides among them."""
+    rows = sheet.rows
+    start_rows = [index for index, row in enumerate(rows[:20]) if _is_start_row(row)]
+    if len(start_rows) != 1 or any(map(_is_trial, rows[:20])):
+        return []
+    # Further blocks of trials may stand below the first, each under its own headings.
+    label, depth = rows[start_rows[0]][0], start_rows[0]
+    cuts = [0] + [i - depth for i, row in enumerate(rows) if i > 2 * depth and row[0] == label]
+    return [_turned(rows[first:end], log) for first, end in pairwise([*cuts, len(rows)])]
+
+
+def gather(table: Table, options: ReadOptions) -> Table:
+    """Bring each trial that has a cell for every toss into one cell of one row."""
+    span = _toss_cells(table, options)
+    if span is None:
+        return table
+    if table.log.unit == "line" and _direction(table, span, options) is Direction.COLUMNS:
+        names = [("trial" if _are_numbered(table.headings[span]) else "tosser",)]
+        names[0] += table.headings[span]
+        cells = [("", *row[span]) for row in table.rows]
+        turned = _turned(names * bool(table.headings) + cells, table.log, span.start)
+        table, span = turned, slice(len(turned.headings), None)
+        if not names[0][1:]:
+            span = slice(0, None)
+
+    def joined(row: Row, cell: str) -> Row:
+        before = row[: span.start] + ("",) * (span.start - len(row))
+        return trimmed([*before, cell, *(row[span.stop :] if span.stop else ())])
+
+    table.log.account.layout = f"one {table.log.unit.replace('line', 'row')} a trial"
+    rows = [joined(row, " ".join(filter(None, row[span]))) for row in table.rows]
+    return replace(table, headings=joined(table.headings, "tosses"), rows=rows)
+
+
+def _is_start_row(row: Row) -> bool:
+    filled = [cell for cell in row[:WIDEST] if cell]
+    return (
+        len(filled) > 2
+        and role_named(filled[0]) is Role.START
+        and usual_kind(filled[1:]) in ONE_TOSS
+    )
+
+
+def _is_trial(row: Row) -> bool:
+    return sum(map(is_long_run, row[:WIDEST])) == 1
+
+
+def _turned(rows: Sequence[Row], log: Log, first_column: int = 1) -> Table:
+    """Rows as columns. The first column that is filled holds the headings."""
+    require_size(0, len(rows) * max(map(len, rows)))
+    columns = [trimmed(column) for column in zip_longest(*rows, fillvalue="")]
+    top = next((i for i, column in enumerate(columns) if column and _has_headings(column)), 0)
+    sheet = Sheet.of(
+        "", columns[top + 1 :], range(first_column + top + 1, first_column + len(columns))
+    )
+    return Table(replace(log, unit="column"), columns[top], sheet.rows, sheet.lines)
+
+
+def _has_headings(column: Row) -> bool:
+    return any(role_named(cell) in (Role.START, Role.TRIAL, Role.TOSSER) for cell in column[:20])
+
+
+def _toss_cells(table: Table, options: ReadOptions) -> slice | None:
+    """The neighbouring columns that hold one toss each."""
+    rows = sample_of(table.rows)
+    width = max(map(len, rows))
+    if Role.SEQUENCE in options.columns and width < 2 * _FEWEST_CELLS:
+        return None
+
+    def style(index: int) -> str:
+        """Letters, words and digits are told apart: "Heads,h,t,h" is a start and three tosses."""
+        cells = [cell for cell in column_of(rows, index) if cell]
+        if role_named(table.heading(index)) in _OWN_COLUMN:
+            return ""
+        if usual_kind(cells) in ONE_TOSS:
+            return "letters" if 2 * sum(len(cell) == 1 for cell in cells) > len(cells) else "words"
+        return "digits" if cells and sum(cell in "01" for cell in cells) > 0.8 * len(cells) else ""
+
+    first = 0
+    for name, group in groupby(map(style, range(min(width, WIDEST)))):
+        count = len(list(group))
+        fewest = 2 if options.trials_in or _are_numbered(table.headings[first:]) else _FEWEST_CELLS
+        if name and count >= fewest:
+            break
+        first += count
+    else:
+        return None
+    if any(map(is_long_run, column_of(rows, first + count))):
+        return None  # They are the keys and the start side of the sequence that follows.
+    stop = width
+    while stop > max(first + count, width - WIDEST) and style(stop - 1) != name:
+        stop -= 1
+    return slice(first, stop if stop < width else None)
+
+
+def _are_numbered(headings: Row) -> bool:
+    words = [plain_words(heading) for heading in headings[:2]]
+    return len(words) == 2 and all(re.fullmatch(r"(\w+ )?\d+", heading) for heading in words)
+
+
+def _direction(table: Table, span: slice, options: ReadOptions) -> Direction:
+    if options.trials_in:
+        return options.trials_in
+    rows = sample_of(table.rows)
+    heading = plain_words(table.heading(span.start))
+    described = any(
+        usual_kind(column_of(rows, index)) in {Kind.TEXT, Kind.COIN, Kind.DATE} | TOSS_KINDS
+        for index in range(span.start)
+    )
+    if described or _NUMBERED_TOSS.fullmatch(heading) or role_named(heading) is Role.SEQUENCE:
+        return Direction.ROWS
+    if kind_of(heading) not in (Kind.EMPTY, Kind.NUMBER):
+        return Direction.COLUMNS
+    if max(len(row[span]) for row in rows) >= len(table.rows):
+        return Direction.ROWS
+    raise QuestionError(
+        "Every toss has a cell of its own. Is each row a trial, or each column?",
+        "--trials-in rows or --trials-in columns",
+    )

@@ -1,0 +1,204 @@
+"""Mending rows whose cells have slipped out of their columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TypeAlias
+
+from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_of, usual_kind
+from fakecoin.files.options import Role
+from fakecoin.files.sheet import Row, column_of, sample_of, trimmed
+from fakecoin.files.tables import WIDEST, Table
+from fakecoin.files.vocabulary import plain_words, role_named
+
+Kinds: TypeAlias = tuple[Kind, ...]
+Plan: TypeAlias = tuple[range, ...]
+"""For each column, the cells of a row that belong in it."""
+
+_KIND_OF_ROLE = {
+    Role.SEQUENCE: Kind.RUN,
+    Role.START: Kind.SIDE,
+    Role.TOSSER: Kind.TEXT,
+    Role.COIN: Kind.COIN,
+    Role.TRIAL: Kind.NUMBER,
+    Role.DATE: Kind.DATE,
+    Role.SAME_SIDE: Kind.NUMBER,
+}
+_NAMES = {Kind.TEXT, Kind.COIN}
+_DECIMAL = re.compile(r"\D{0,4}[012],\d\d(?!\d).*")
+_PART = re.compile(r"|(part|deel|teil|cont\w*)( \d+)?|(\w+ )?\d+ \d+")
+_MOVED = "Cells that had slipped were put back in their columns"
+
+
+def mend(table: Table) -> Table:
+    sample = sample_of(table.rows)
+    places = Counter(place for row in sample if (place := _first_run(row)) is not None)
+    if places:
+        return _mend_trials(table, places.most_common(1)[0][0])
+    return _mend_short_rows(table)
+
+
+def _mend_trials(table: Table, place: int) -> Table:
+    """Line the rows up on their run of tosses, which is usually in column ``place``."""
+    typical = [row for row in sample_of(table.rows) if _first_run(row) == place]
+    usual = _usual_kinds(typical, max(map(len, typical)))
+    roles = [role_named(heading) for heading in table.headings[:WIDEST]]
+    if _header_disagrees(roles, usual, place):
+        place = len(roles) - 1 - roles[::-1].index(Role.SEQUENCE)
+        usual = _named_kinds(roles)
+    free = [index for index in range(place + 1, WIDEST) if _is_free(table, index, usual)]
+    mender = _Mender(usual, roles)
+
+    mended = replace(table, rows=[], lines=[])
+    for whole, line in zip(table.rows, table.lines, strict=True):
+        records = list(_records(whole)) if len(whole) > place + 2 else [whole]
+        if len(records) > 1:
+            table.log.remark("Trials that shared a line were set apart", [line])
+        for row in records:
+            if place >= len(row) or not is_long_run(row[place]):
+                found = _first_run(row)
+                if found is not None:
+                    row = mender.shifted(row, found - place)
+                    table.log.remark(_MOVED, [line])
+            if len(row) > place + 1 and (longer := _with_overflow(row, place, free)) is not row:
+                row = longer
+                table.log.remark("Tosses in the cells after the sequence were added to it", [line])
+            mended.rows.append(row)
+            mended.lines.append(line)
+    return mended
+
+
+def _mend_short_rows(table: Table) -> Table:
+    """Rows of one toss, or of counts, have nothing to line up on but their length."""
+    sample = sample_of(table.rows)
+    width = len(table.headings) or Counter(map(len, sample)).most_common(1)[0][0]
+    if max(map(len, table.rows)) <= width:
+        return table
+    roles = [role_named(heading) for heading in table.headings[:WIDEST]]
+    typical = [row for row in sample if len(row) <= width]
+    if 2 * len(typical) > len(sample):
+        usual = _usual_kinds(typical, width)
+    else:
+        usual = tuple(Kind.SIDE if kind is Kind.RUN else kind for kind in _named_kinds(roles))
+    mender = _Mender(usual, roles)
+    rows = [
+        row if len(row) <= width else mender.shifted(row, len(row) - width) for row in table.rows
+    ]
+    moved = [line for line, a, b in zip(table.lines, rows, table.rows, strict=True) if a != b]
+    if moved:
+        table.log.remark(_MOVED, moved)
+    return replace(table, rows=rows)
+
+
+class _Mender:
+    """Moves cells so that as many as can be are of their column's usual kind."""
+
+    def __init__(self, usual: Kinds, roles: Sequence[Role | None]) -> None:
+        self._usual = usual
+        coins = [i for i, role in enumerate(roles) if role is Role.COIN]
+        self._coin = next(iter(coins or [i for i, k in enumerate(usual) if k is Kind.COIN]), None)
+        self._kind_of = lru_cache(maxsize=4096)(kind_of)
+        self._plan = lru_cache(maxsize=4096)(self._best_plan)
+
+    def shifted(self, row: Row, surplus: int) -> Row:
+        """``row`` has ``surplus`` cells too many, or too few if that is negative."""
+        if len(row) > WIDEST:
+            return row
+        if surplus > 0 and self._coin is not None:
+            amount = ",".join(row[self._coin : self._coin + 2])
+            if _DECIMAL.fullmatch(amount):
+                row, surplus = (*row[: self._coin], amount, *row[self._coin + 2 :]), surplus - 1
+        plan = self._plan(tuple(map(self._kind_of, row)), surplus)
+        return trimmed(", ".join(row[cells.start : cells.stop]) for cells in plan)
+
+    def _best_plan(self, kinds: Kinds, surplus: int) -> Plan:
+        def fit(plan: Plan) -> float:
+            return sum(map(_fit, (kinds[part.start : part.stop] for part in plan), self._usual))
+
+        return max(self._plans(kinds, surplus), key=fit)
+
+    def _plans(self, kinds: Kinds, surplus: int) -> Iterator[Plan]:
+        cells = tuple(range(index, index + 1) for index in range(len(kinds)))
+        yield cells
+        for at in reversed(range(len(kinds))):
+            if surplus < 0:
+                yield cells[:at] + (range(0),) * -surplus + cells[at:]
+            elif _NAMES.issuperset(kinds[at : at + surplus + 1]):
+                yield (*cells[:at], range(at, at + surplus + 1), *cells[at + surplus + 1 :])
+        for at in range(len(kinds) if surplus > 0 else 0):
+            yield cells[:at] + cells[at + surplus :]
+        # The same cells in another order.
+        left = {kind: [cell for cell in cells if kinds[cell.start] is kind] for kind in Kind}
+        yield tuple(left[kind].pop(0) if left[kind] else range(0) for kind in self._usual)
+
+
+def _fit(kinds: Kinds, wanted: Kind) -> float:
+    if wanted in kinds or (wanted in ONE_TOSS and ONE_TOSS.intersection(kinds)):
+        return {Kind.RUN: 10, Kind.SIDE: 2}.get(wanted, 1)
+    return 0.5 if wanted in _NAMES and _NAMES.intersection(kinds) else 0
+
+
+def _first_run(row: Row) -> int | None:
+    return next((index for index, cell in enumerate(row[:WIDEST]) if is_long_run(cell)), None)
+
+
+def _usual_kinds(rows: Sequence[Row], width: int) -> Kinds:
+    """A column that is mostly blank counts as empty."""
+    columns = (column_of(rows, index) for index in range(min(width, WIDEST)))
+    return tuple(
+        usual_kind(cells) if 2 * cells.count("") < len(cells) else Kind.EMPTY for cells in columns
+    )
+
+
+def _named_kinds(roles: Sequence[Role | None]) -> Kinds:
+    return tuple(_KIND_OF_ROLE.get(role, Kind.EMPTY) if role else Kind.EMPTY for role in roles)
+
+
+def _header_disagrees(roles: Sequence[Role | None], usual: Kinds, place: int) -> bool:
+    """Whether most rows have their tosses elsewhere than under the heading for them."""
+    if Role.SEQUENCE not in roles:
+        return False
+    named = dict(zip(roles, usual, strict=False))
+    if place < len(roles) and roles[place] in (Role.SEQUENCE, None):
+        return roles[place] is None and named.get(Role.START, Kind.SIDE) not in ONE_TOSS
+    return (
+        named.get(Role.SEQUENCE) not in (Kind.RUN, Kind.NUMBER)
+        or Role.START in named
+        and (named[Role.START] not in ONE_TOSS)
+    )
+
+
+def _is_free(table: Table, index: int, usual: Kinds) -> bool:
+    """Whether tosses in this column can only be the rest of the sequence before it."""
+    if index < len(usual) and usual[index] not in (Kind.EMPTY, Kind.RUN):
+        return False
+    words = plain_words(table.heading(index))
+    return bool(
+        _PART.fullmatch(words) or (role_named(words) is Role.SEQUENCE and words[-1].isdigit())
+    )
+
+
+def _with_overflow(row: Row, place: int, free: Sequence[int]) -> Row:
+    stop = place + 1
+    while stop < len(row) and (stop >= WIDEST or stop in free):
+        if row[stop] and kind_of(row[stop]) not in TOSS_KINDS:
+            break
+        stop += 1
+    if not any(row[place + 1 : stop]) or kind_of(row[place]) not in TOSS_KINDS:
+        return row
+    blanks = ("",) * (stop - place - 1)
+    return trimmed([*row[:place], " ".join(row[place:stop]), *blanks, *row[stop:]])
+
+
+def _records(row: Row) -> Iterator[Row]:
+    """The trials on one line: a script may leave out the line break between them."""
+    runs = [index for index, cell in enumerate(row) if is_long_run(cell)]
+    first = 0
+    for end, later in zip(runs, runs[1:], strict=False):
+        between = row[end + 1 : later]
+        if any(kind_of(cell) in ONE_TOSS for cell in between) and runs[0] > 0:
+            yield row[first : end + 1]
+            first = end + 1
+    yield row[first:]

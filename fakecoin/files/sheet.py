@@ -1,0 +1,53 @@
+"""A grid of text, which is what both text files and workbooks become."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeAlias, TypeVar
+
+from fakecoin.errors import InputError
+
+MAX_ROWS = 2_000_000
+MAX_CELLS = 12_000_000
+_SAMPLE_SIZE = 200
+
+Row: TypeAlias = tuple[str, ...]
+"""Clean cells, without empty ones at the end."""
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    """Empty unless the file has several sheets."""
+    rows: list[Row]
+    """None of them is empty."""
+    lines: list[int]
+    """Where each row is in the file, counted from 1."""
+
+    @classmethod
+    def of(cls, name: str, rows: Sequence[Row], lines: Iterable[int]) -> Self:
+        kept = [line for row, line in zip(rows, lines, strict=True) if row]
+        return cls(name, list(filter(None, rows)), kept)
+
+
+def trimmed(cells: Iterable[str]) -> Row:
+    row = tuple(cells)
+    end = len(row)
+    while end and not row[end - 1]:
+        end -= 1
+    return row[:end]
+
+
+def column_of(rows: Iterable[Row], index: int) -> list[str]:
+    return [row[index] if index < len(row) else "" for row in rows]
+
+
+def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:
+    """Enough items to judge the whole by, from all through it. The odd step avoids most cycles."""
+    return items[:: len(items) // _SAMPLE_SIZE | 1]
+
+
+def require_size(rows: int, cells: int) -> None:
+    for count, limit, things in (rows, MAX_ROWS, "rows"), (cells, MAX_CELLS, "cells"):
+        if count > limit:
+            raise InputError(f"It has more than {limit:,} {things}. Split it into parts.")
