@@ -80,6 +80,13 @@ def print_accounts(reading: Reading) -> None:
     say()
 
 
+def warn_of_skips(reading: Reading) -> None:
+    """For output that has no room for the accounts: say on stderr what was skipped or mended."""
+    for account in reading.accounts:
+        for remark in () if account.problem else account.remarks:
+            complain(f"{account.file}: {remark}")
+
+
 def reading_json(*readings: Reading) -> dict[str, object]:
     accounts = [account for reading in readings for account in reading.accounts]
     return {

@@ -1,25 +1,25 @@
 """The account of how a file was read: what was used, what was left out, what is unclear."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fakecoin.errors import InputError
-from fakecoin.files.options import Role
+from fakecoin.files.options import ReadOptions, Role
 
 MAX_REMARKS = 100
 """Kinds of remark for one file. Further kinds are counted together."""
+FAILED_TOSSES = "Failed tosses were left out"
+NO_STARTS = "not given, so heads can be counted but same-side landings cannot"
 _PLACES_SHOWN = 8
 
 
 class QuestionError(InputError):
     """The file can be read in more than one way, and only the user knows which is right."""
 
-    def __init__(self, question: str, hint: str, letters: Sequence[str] = ()) -> None:
+    def __init__(self, question: str, answers: Mapping[str, ReadOptions]) -> None:
         super().__init__(question)
-        self.hint = hint
-        """The options that answer it on the command line."""
-        self.letters = tuple(letters)
-        """Those found in the file, commonest first, if the question is about them."""
+        self.answers = answers
+        """The likely answers in words, each with the options that give it."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ class Account:
     letters: str = ""
     starts: str = ""
     tosses: int = 0
+    unit: str = "tosses"
     failed: int = 0
     problem: InputError | None = None
     """Why the file was skipped."""
@@ -90,7 +91,14 @@ class Account:
 
     @property
     def summary(self) -> str:
-        return f"{self.tosses:,} {'toss' if self.tosses == 1 else 'tosses'} kept, {self.layout}"
+        kept = f"{self.tosses:,} {self.unit}" if self.tosses > 1 else "one"
+        return f"{kept} kept, {self.layout}"
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a user with many files should look into. Failed tosses are routine."""
+        no_starts = ["No start sides"] * (self.starts == NO_STARTS)
+        return no_starts + [remark.text for remark in self.remarks if remark.text != FAILED_TOSSES]
 
     @property
     def details(self) -> dict[str, str]:
@@ -107,8 +115,9 @@ class Account:
     @property
     def reason(self) -> str:
         """The problem, with the options that would solve it."""
-        if isinstance(self.problem, QuestionError):
-            return f"{self.problem} Answer with {self.problem.hint}."
+        if isinstance(self.problem, QuestionError) and self.problem.answers:
+            flags = ", or ".join(answer.flags for answer in self.problem.answers.values())
+            return f"{self.problem} Answer with {flags}."
         return str(self.problem or "")
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import permutations
 
 from fakecoin.files.account import QuestionError, quoted
 from fakecoin.files.cells import LONG_RUN
@@ -158,10 +159,13 @@ def _first_that_fits(
             return alphabet
     letters = _commonest(filled)
     found = ", ".join(map(quoted, letters))
+    answers = {
+        f"{yes} is {first}, {no} is {second}": ReadOptions(heads=yes, tails=no)
+        for yes, no in permutations(letters[:2], 2)
+    }
     raise QuestionError(
         f"The tosses are written as {found}. Which letter is {first}, and which is {second}?",
-        "--heads LETTER --tails LETTER",
-        letters,
+        answers,
     )
 
 
@@ -179,7 +183,7 @@ def _commonest(cells: Sequence[str]) -> list[str]:
     """The symbols that the cells are made of: letters, or whole words if each cell is one."""
     whole = Counter(cell.upper() for cell in cells)
     is_one_toss = max(map(len, whole)) < LONG_RUN and len(whole) <= 4 < len(cells)
-    symbols = whole if is_one_toss else Counter("".join(cells).upper().replace(" ", "")[:20_000])
+    symbols = whole if is_one_toss else Counter("".join("".join(cells).upper()[:20_000].split()))
     return [symbol for symbol, _ in symbols.most_common(4)]
 
 

@@ -236,5 +236,10 @@ def _is_before_tosses(column: _Candidate, table: Table) -> bool:
 def _which(role: Role, what: str, columns: Sequence[_Candidate]) -> QuestionError:
     return QuestionError(
         f"Which column holds {what}: {' or '.join(map(str, columns[:6]))}?",
-        f"--column {role}=NAME or --column {role}=NUMBER",
+        {
+            f"{c.heading or 'Column'} ({c.index + 1})": ReadOptions(
+                columns={role: str(c.index + 1)}
+            )
+            for c in columns[:6]
+        },
     )

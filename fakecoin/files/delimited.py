@@ -116,7 +116,7 @@ def _split_further(record: str, row: Row, width: int) -> Row:
     others = [_split(record, mark) for mark in +counts]
     if len(+counts) > 1:
         others.append(_split(re.sub("[;\t|]", ",", record), ","))
-    if width == 1 or len(row) == 1 and not any(len(other) == width for other in others):
+    if width == 1 or (len(row) == 1 and not any(len(other) == width for other in others)):
         return max([row, *others[:1], *others[1:2]], key=len)
     return next((other for other in others if len(other) == width), row)
 

@@ -136,5 +136,8 @@ def _direction(table: Table, span: slice, options: ReadOptions) -> Direction:
         return Direction.ROWS
     raise QuestionError(
         "Every toss has a cell of its own. Is each row a trial, or each column?",
-        "--trials-in rows or --trials-in columns",
+        {
+            "Each row": ReadOptions(trials_in=Direction.ROWS),
+            "Each column": ReadOptions(trials_in=Direction.COLUMNS),
+        },
     )

@@ -1,8 +1,10 @@
 """What a user can tell the reader when a file does not say, or was read wrongly."""
 
+import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
+from typing import Any
 
 from fakecoin.errors import InputError
 
@@ -83,3 +85,24 @@ class ReadOptions:
         given = [mark.strip().casefold() for mark in (self.heads, self.tails, self.failed) if mark]
         if len(set(given)) < len(given) or "" in given:
             raise InputError("Heads, tails and a failed toss each need a letter of their own.")
+
+    @property
+    def flags(self) -> str:
+        """The same on the command line.
+
+        >>> ReadOptions(heads="K", tails="M", columns={Role.START: "first side"}).flags
+        "--column 'start=first side' --heads K --tails M"
+        """
+        words = [
+            word for role, name in self.columns.items() for word in ("--column", f"{role}={name}")
+        ]
+        for name, value in self._given().items():
+            words += [f"--{name.replace('_', '-')}", value]
+        return shlex.join(words)
+
+    def updated(self, changes: "ReadOptions") -> "ReadOptions":
+        return replace(self, columns={**self.columns, **changes.columns}, **changes._given())
+
+    def _given(self) -> dict[str, Any]:
+        defaults = vars(ReadOptions(columns=self.columns))
+        return {name: value for name, value in vars(self).items() if value != defaults[name]}

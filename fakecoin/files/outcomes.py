@@ -10,7 +10,7 @@ from itertools import compress
 import numpy as np
 
 from fakecoin.errors import InputError
-from fakecoin.files.account import quoted
+from fakecoin.files.account import FAILED_TOSSES, quoted
 from fakecoin.files.alphabet import (
     ONE_AND_ZERO,
     Alphabet,
@@ -158,7 +158,7 @@ def _remark(fields: Fields, cells: Sequence[Decoded]) -> None:
         line = [fields.lines[row]]
         if cell.failed:
             log.account.failed += cell.failed
-            log.remark("Failed tosses were left out", line, cell.failed)
+            log.remark(FAILED_TOSSES, line, cell.failed)
         for stray, count in Counter(cell.strays).items() if cell.strays else ():
             log.remark(f"The stray character {quoted(stray)} was skipped", line, count)
         if cell.note:

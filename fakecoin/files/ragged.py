@@ -163,10 +163,8 @@ def _header_disagrees(roles: Sequence[Role | None], usual: Kinds, place: int) ->
     named = dict(zip(roles, usual, strict=False))
     if place < len(roles) and roles[place] in (Role.SEQUENCE, None):
         return roles[place] is None and named.get(Role.START, Kind.SIDE) not in ONE_TOSS
-    return (
-        named.get(Role.SEQUENCE) not in (Kind.RUN, Kind.NUMBER)
-        or Role.START in named
-        and (named[Role.START] not in ONE_TOSS)
+    return named.get(Role.SEQUENCE) not in (Kind.RUN, Kind.NUMBER) or (
+        Role.START in named and (named[Role.START] not in ONE_TOSS)
     )
 
 

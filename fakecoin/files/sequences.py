@@ -27,7 +27,8 @@ def read_named_sequences(fields: Fields, options: ReadOptions, first: int) -> li
     flips_only = {role: cells for role, cells in fields.cells.items() if role not in _NOT_FLIPS}
     trials = read_trials(replace(fields, cells=flips_only), replace(options, start=rule), "")
     account = fields.log.account
-    account.starts, account.layout = "", account.layout.replace("trial", "sequence")
+    account.unit, account.starts = "flips", ""
+    account.layout = account.layout.replace("trial", "sequence").replace("toss", "flip")
 
     labels = _labels(fields)
     has_ids = plain_words(fields.headings.get(Role.TRIAL, "")) == "id"

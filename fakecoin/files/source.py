@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import TypeAlias
@@ -25,7 +25,7 @@ Source: TypeAlias = File | Path | str
 
 
 def name_sources(sources: Iterable[Source]) -> dict[str, File | Path]:
-    """Each file once, under a name whose stem no other has: the stem may become a tosser's name."""
+    """Each file once, under a name that no other has: it may become a tosser's name."""
     files = list(dict.fromkeys(file for source in sources for file in _files_in(source)))
     if len(files) > MAX_FILES:
         raise InputError(f"At most {MAX_FILES:,} files can be read at once, not {len(files):,}.")
@@ -35,12 +35,20 @@ def name_sources(sources: Iterable[Source]) -> dict[str, File | Path]:
         wanted = file.name
         if isinstance(file, Path) and names[wanted] > 1:
             wanted = f"{file.parent.name}/{wanted}"
-        name, copy = wanted, 1
-        while name in named:
-            copy += 1
-            name = f"{stem_of(wanted)} ({copy}){PurePath(wanted).suffix}"
-        named[name] = file
+        named[unused_name(wanted, named)] = file
     return named
+
+
+def unused_name(wanted: str, taken: Container[str]) -> str:
+    """
+    >>> unused_name("tosses.csv", ["tosses.csv"])
+    'tosses (2).csv'
+    """
+    name, copy = wanted, 1
+    while name in taken:
+        copy += 1
+        name = f"{stem_of(wanted)} ({copy}){PurePath(wanted).suffix}"
+    return name
 
 
 def stem_of(name: str) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fakecoin.files.account import Log, QuestionError
-from fakecoin.files.options import StartRule
+from fakecoin.files.account import NO_STARTS, Log, QuestionError
+from fakecoin.files.options import ReadOptions, StartRule
 from fakecoin.files.outcomes import BLANK
 from fakecoin.flips import HEADS, TAILS, Flips, Ints
 from fakecoin.study.data import UNKNOWN
@@ -18,7 +18,6 @@ DESCRIPTIONS = {
     StartRule.TAILS: "every toss starts tails up",
     StartRule.INCLUDED: "the first letter of a trial is its start, not a toss",
 }
-NO_STARTS = "not given, so heads can be counted but same-side landings cannot"
 _SUSPICIOUS_TRIALS = 6
 _TELLING_TRIALS = 12
 """So many first tosses all land as they started in 1 file of 4,000."""
@@ -54,7 +53,10 @@ def find_starts(tosses: Tosses, rule: StartRule, log: Log) -> Flips:
         case StartRule.SAME if not has_starts:
             raise QuestionError(
                 "It gives no start side. Did every toss start heads up, or tails up?",
-                "--start heads or --start tails",
+                {
+                    "Heads up": ReadOptions(start=StartRule.HEADS),
+                    "Tails up": ReadOptions(start=StartRule.TAILS),
+                },
             )
         case StartRule.SAME:
             return np.where(given == BLANK, trial_start, given)
@@ -101,5 +103,8 @@ def _check_first_tosses(tosses: Tosses, last_landing: Flips, log: Log) -> None:
         return
     raise QuestionError(
         f"{finding}, which is no chance. Is the first letter the start, or a toss?",
-        "--start included or --start chained",
+        {
+            "It is the start": ReadOptions(start=StartRule.INCLUDED),
+            "It is a toss": ReadOptions(start=StartRule.CHAINED),
+        },
     )

@@ -1,0 +1,59 @@
+"""Taking files from the browser, without their ever touching the disk."""
+
+from typing import Any
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from fakecoin.errors import InputError
+from fakecoin.files import File
+from fakecoin.ui.text import plain
+from fakecoin.ui.uploads.shelf import Shelf
+
+# Streamlit's server would write any upload over 1 MB to a temporary file. Zero means never; the
+# server still refuses what is larger than its maxUploadSize.
+MultiPartParser.spool_max_size = 0
+
+
+def take_files(shelf: Shelf[Any, Any], label: str) -> None:
+    """Draw the uploader, and move whatever is dropped on it onto the shelf."""
+    key = f"{shelf.key}-uploader-{shelf.batches}"
+    notices_key = f"{shelf.key}-notices"
+
+    def shelve() -> None:
+        shelf.batches += 1
+        notices = [_shelve(shelf, upload) for upload in st.session_state.get(key) or []]
+        st.session_state[notices_key] = list(filter(None, notices))
+
+    st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=key,
+        on_change=shelve,
+        help="Files stay in memory for this visit. They are never saved, or shown to anyone else.",
+    )
+    for notice in st.session_state.pop(notices_key, [])[:3]:
+        st.warning(plain(notice), icon=":material/warning:")
+
+
+def _shelve(shelf: Shelf[Any, Any], upload: UploadedFile) -> str:
+    """Gives whatever the visitor needs to be told."""
+    try:
+        name = shelf.add(File(upload.name, upload.getvalue()))
+    except InputError as error:
+        return str(error)
+    finally:
+        _release(upload)
+    if name == upload.name:
+        return ""
+    return f"Another {upload.name} is here already, so this is {name}. Both count until you remove one."
+
+
+def _release(upload: UploadedFile) -> None:
+    """Drop Streamlit's own copy, which would otherwise outlast the file's removal from the shelf."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)

@@ -1,0 +1,105 @@
+"""The uploader, and under it the account of how each file was read."""
+
+from typing import Any
+
+import streamlit as st
+
+from fakecoin.files import Account, QuestionError
+from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.text import plain
+from fakecoin.ui.uploads.corrections import answer_form, correction_form
+from fakecoin.ui.uploads.intake import take_files
+from fakecoin.ui.uploads.shelf import AnyReading, Result, Shelf
+
+_PROBLEMS_SHOWN = 3
+_REMARKS_SHOWN = 5
+
+
+def upload_panel(
+    shelf: Shelf[AnyReading, Result], label: str, *, has_starts: bool = False
+) -> Result | None:
+    take_files(shelf, label)
+    if shelf.is_stale:
+        with heavy_job("Reading the files…") as report:
+            shelf.refresh(report)
+    if not shelf.uploads:
+        return None
+    skipped = [account for account in shelf.accounts if account.problem]
+    read = [account for account in shelf.accounts if not account.problem]
+    for account in skipped[:_PROBLEMS_SHOWN]:
+        _problem(shelf, account, has_starts)
+    if len(skipped) > _PROBLEMS_SHOWN:
+        waiting = ", ".join(account.file for account in skipped[_PROBLEMS_SHOWN:])
+        st.caption(f"Also left out, and shown once these are settled: {plain(waiting[:1000])}")
+    if read:
+        with st.container(border=True, key=f"{shelf.key}-accounts"):
+            _accounts(shelf, read, has_starts)
+    return shelf.result
+
+
+def _problem(shelf: Shelf[Any, Any], account: Account, has_starts: bool) -> None:
+    with st.container(border=True):
+        name, problem = plain(account.file), account.problem
+        if isinstance(problem, QuestionError):
+            text = f"**{name}** is left out until you answer. {plain(str(problem))}"
+            st.warning(text, icon=":material/help:")
+            answer_form(shelf, account, problem)
+        else:
+            st.error(f"**{name}** is left out. {plain(str(problem))}", icon=":material/error:")
+        _actions(shelf, account, has_starts)
+
+
+def _accounts(shelf: Shelf[Any, Any], accounts: list[Account], has_starts: bool) -> None:
+    account = accounts[0]
+    if len(accounts) > 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            total = sum(account.tosses for account in accounts)
+            st.markdown(f"**{len(accounts):,} files read**: {total:,} {account.unit} kept")
+            st.button(
+                "Remove all",
+                key=f"{shelf.key}-remove-all",
+                type="tertiary",
+                on_click=shelf.remove,
+                args=tuple(shelf.uploads),
+            )
+        _overview(accounts)
+        by_name = {account.file: account for account in accounts}
+        account = by_name[st.selectbox("Look closer at", by_name, key=f"{shelf.key}-chosen")]
+    st.markdown(f":material/check_circle: **{plain(account.file)}**: {account.summary}")
+    lines = [f"**{name}:** {plain(text)}" for name, text in account.details.items()]
+    remarks = [f"- {plain(str(remark))}" for remark in account.remarks]
+    st.caption("  \n".join(lines) + "\n" + "\n".join(remarks[:_REMARKS_SHOWN]))
+    if more := remarks[_REMARKS_SHOWN:]:
+        st.expander(f"{len(more)} more").caption("\n".join(more))
+    _actions(shelf, account, has_starts)
+
+
+def _overview(accounts: list[Account]) -> None:
+    st.dataframe(
+        {
+            "File": [account.file for account in accounts],
+            "Kept": [account.tosses for account in accounts],
+            "Failed": [account.failed for account in accounts],
+            "Read as": [account.layout for account in accounts],
+            "Worth a look": ["; ".join(account.cautions[:3]) for account in accounts],
+        },
+        hide_index=True,
+        height="auto" if len(accounts) <= 6 else 248,
+        column_config={"Kept": st.column_config.NumberColumn(format="localized")},
+    )
+
+
+def _actions(shelf: Shelf[Any, Any], account: Account, has_starts: bool) -> None:
+    key = f"{shelf.key}-{account.file}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_open = bool(account.columns) and st.toggle("Correct how it is read", key=f"{key}-open")
+        st.button(
+            "Remove this file",
+            key=f"{key}-remove",
+            type="tertiary",
+            icon=":material/delete:",
+            on_click=shelf.remove,
+            args=(account.file,),
+        )
+    if is_open:
+        correction_form(shelf, account, has_starts)
