@@ -1,0 +1,84 @@
+"""``fakecoin audit``"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fakecoin.cli.output import JsonFlag, print_json, print_table, say
+from fakecoin.cli.reading import (
+    FilesArgument,
+    finish,
+    print_accounts,
+    reading_json,
+    reading_options,
+)
+from fakecoin.errors import InputError
+from fakecoin.files import ReadOptions, read_recodings, read_study
+from fakecoin.files.export import rows_to_csv
+from fakecoin.study.audit import Audit, Pick, audit_study, findings, picks_table, trials_to_recode
+from fakecoin.study.audit.findings import CAUTION, describe_scope
+from fakecoin.study.audit.sampling import MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
+from fakecoin.study.audit.serialise import audit_json, pick_json
+
+
+@reading_options
+def command(
+    files: FilesArgument,
+    recoded: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Trials that an auditor re-coded from video."),
+    ] = None,
+    to_recode: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a new CSV of trials to re-code, to fill in."),
+    ] = None,
+    per_tosser: Annotated[
+        int, typer.Option(min=1, max=MAX_PER_TOSSER, help="Random trials to re-code per tosser.")
+    ] = PER_TOSSER,
+    seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Seeds that choice.")] = 0,
+    as_json: JsonFlag = False,
+    *,
+    options: ReadOptions,
+) -> int:
+    """Look for made-up trials, duplicates and keying errors in a toss study."""
+    readings = [read_study(files, options)]
+    if recoded:
+        readings.append(read_recodings(recoded))
+    audit = audit_study(readings[0].study, readings[1].study.trials if recoded else ())
+    picks = trials_to_recode(audit, per_tosser=per_tosser, seed=seed)
+    if to_recode:
+        _write_sheet(to_recode, picks)
+
+    if as_json:
+        to_do = [pick_json(pick) for pick in picks]
+        print_json(audit_json(audit) | {"to_recode": to_do} | reading_json(*readings))
+    else:
+        for reading in readings:
+            print_accounts(reading)
+        _print_findings(audit)
+        where = f"are in {to_recode}" if to_recode else "can be saved with --to-recode FILE"
+        say(f"The {len(picks):,} trials to re-code from video (seed {seed}) {where}.")
+    return finish(*readings)
+
+
+def _write_sheet(path: Path, picks: list[Pick]) -> None:
+    try:
+        # Never over an existing file: that may be last time's sheet, filled in.
+        with path.open("xb") as sheet:
+            sheet.write(rows_to_csv(*picks_table(picks)))
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _print_findings(audit: Audit) -> None:
+    say(describe_scope(audit))
+    say()
+    found = findings(audit)
+    print_table(
+        ["Check", "Flag", "Finding"],
+        [(finding.check, "look" if finding.flagged else "", finding.text) for finding in found],
+    )
+    say()
+    if any(finding.flagged for finding in found):
+        say(CAUTION)

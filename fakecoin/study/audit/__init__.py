@@ -1,0 +1,7 @@
+"""The audit of a toss study: reasons to look again, never proof."""
+
+from fakecoin.study.audit.checks import Audit, audit_study
+from fakecoin.study.audit.findings import Finding, findings
+from fakecoin.study.audit.sampling import Pick, picks_table, trials_to_recode
+
+__all__ = ["Audit", "Finding", "Pick", "audit_study", "findings", "picks_table", "trials_to_recode"]

@@ -1,0 +1,132 @@
+"""Stretches of tosses that stand twice in a study, at any offset, even with the sides swapped.
+
+A sequence and its mirror image change side at the same places, so the search runs on those changes.
+Every window just too long for chance is packed into one integer, and one sort finds the repeats.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from fakecoin.flips import Flips, Ints
+from fakecoin.study.audit.chance import FALSE_ALARM_RATE, surprise
+from fakecoin.study.audit.stretches import Stretch
+
+MIN_LENGTH = 16
+"""Nothing shorter is called a duplicate, however small the study."""
+_BOUNDARY = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Duplicate:
+    """``length`` tosses of ``second`` that are also in ``first``, after the given offsets."""
+
+    first: Stretch
+    first_offset: int
+    second: Stretch
+    second_offset: int
+    length: int
+
+    def parts(self) -> tuple[Stretch, Stretch]:
+        """The shared tosses, where each has them."""
+        return (
+            self.first.part(self.first_offset, self.first_offset + self.length),
+            self.second.part(self.second_offset, self.second_offset + self.length),
+        )
+
+    @property
+    def swapped(self) -> bool:
+        """Whether one has heads where the other has tails."""
+        return bool(self.first.flips[self.first_offset] != self.second.flips[self.second_offset])
+
+
+@dataclass(frozen=True, eq=False)
+class Duplicates:
+    found: list[Duplicate]
+    """Longest first. Each copy is paired with the earliest original only."""
+    usual_longest: int
+    """Half of honest studies of this size hold a match this long."""
+    threshold: int
+    """The shortest match that chance does not explain."""
+
+
+def find_duplicates(stretches: Sequence[Stretch]) -> Duplicates:
+    """Compare every stretch with every other and with itself, in about linear time."""
+    sizes = np.array([len(stretch.flips) for stretch in stretches])
+    usual_longest = _rare_length(sizes, math.log(2)) - 1
+    threshold = max(MIN_LENGTH, _rare_length(sizes, FALSE_ALARM_RATE))
+
+    starts = np.cumsum(sizes) - sizes
+    changes = np.diff(np.concatenate([s.flips for s in stretches]), append=0).astype(np.int8) & 1
+    changes[starts + sizes - 1] = _BOUNDARY
+
+    found = []
+    for original, copy, span in _repeats(changes, threshold - 1):
+        first, second = np.searchsorted(starts, (original, copy), side="right") - 1
+        offsets = int(original - starts[first]), int(copy - starts[second])
+        match = Duplicate(stretches[first], offsets[0], stretches[second], offsets[1], span + 1)
+        # Long runs match more easily; the one bit spared lets a fair coin's matches through.
+        if surprise(match.parts()[0].flips) >= threshold - 1:
+            found.append(match)
+    found.sort(key=lambda duplicate: -duplicate.length)
+    return Duplicates(found, usual_longest, threshold)
+
+
+def expected_matches(sizes: Ints, length: int) -> float:
+    """How many separate matches of ``length`` or more a fair coin leaves in trials this long."""
+
+    def matching_windows(width: int) -> float:
+        windows = int(np.maximum(sizes - width + 1, 0).sum())
+        return math.comb(windows, 2) * 0.5 ** (width - 1)
+
+    # A match of m tosses holds exactly one window more of this length than of the next.
+    return matching_windows(length) - matching_windows(length + 1)
+
+
+def _rare_length(sizes: Ints, expected: float) -> int:
+    return next(length for length in count(2) if expected_matches(sizes, length) <= expected)
+
+
+def _repeats(changes: Flips, width: int) -> Iterator[tuple[int, int, int]]:
+    """Each repeat of ``width`` or more: where the original and the copy start, and its span.
+
+    Skipping to the end of each repeat keeps the work linear when everything matches everything.
+    """
+    copies, originals = _repeated_windows(changes, width)
+    index = 0
+    while index < len(copies):
+        original, copy = int(originals[index]), int(copies[index])
+        before = _shared(changes[:original][::-1], changes[:copy][::-1])
+        after = _shared(changes[original:], changes[copy:])
+        if copy - original > width:  # Any closer is a long run or a short cycle, not a copy.
+            yield original - before, copy - before, before + after
+        index = int(np.searchsorted(copies, copy + after))
+
+
+def _repeated_windows(changes: Flips, width: int) -> tuple[Ints, Ints]:
+    """Where each window that was seen before starts, in order, and where it was first seen."""
+    boundaries = np.cumsum(np.r_[False, changes == _BOUNDARY], dtype=np.int32)
+    starts = np.flatnonzero(boundaries[width:] == boundaries[:-width])
+    # 64 bits hold a window for any study of under 500 million tosses.
+    keys = np.zeros(len(changes), dtype=np.uint64)
+    for shift in range(min(width, len(changes))):
+        keys <<= 1
+        keys[: len(changes) - shift] |= changes[shift:] == 1
+    _, first_seen, kinds = np.unique(keys[starts], return_index=True, return_inverse=True)
+    originals = starts[first_seen[kinds]]
+    repeated = originals != starts
+    return starts[repeated], originals[repeated]
+
+
+def _shared(one: Flips, other: Flips) -> int:
+    """How far two views agree within their trials; looks only about that far."""
+    limit, reach = min(len(one), len(other)), 128
+    while True:
+        reach = min(reach, limit)
+        stops = np.flatnonzero((one[:reach] != other[:reach]) | (one[:reach] == _BOUNDARY))
+        if len(stops) or reach == limit:
+            return int(stops[0]) if len(stops) else limit
+        reach *= 4

@@ -1,0 +1,191 @@
+"""The audit in plain sentences, for the page, the command line and the report."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from fakecoin.study.audit.checks import Audit
+from fakecoin.study.audit.duplicates import Duplicate
+from fakecoin.study.audit.error_rates import Lean
+from fakecoin.study.audit.fabrication import Screening
+from fakecoin.study.audit.near_copies import NearCopy
+from fakecoin.study.audit.recoding import Recoded
+from fakecoin.study.audit.spread import MIN_TRIALS, Spread
+
+Check: TypeAlias = Literal["Made-up trials", "Duplicates", "Spread", "Re-coding"]
+
+CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
+MAX_LISTED = 5
+"""Flags of one kind past this many are counted, not spelt out."""
+_CLEAR_ODDS = 3
+_LEAN_TOWARDS = {
+    "outcome": "same side or other side",
+    "side": "heads or tails",
+    "tosser": "one tosser",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One or two sentences. They hold users' names, so escape them before they go into markup."""
+
+    check: Check
+    flagged: bool
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def findings(audit: Audit) -> list[Finding]:
+    """What each check found, or that it found nothing."""
+    return [*_made_up(audit), *_duplicates(audit), *_spread(audit), *_recoding(audit)]
+
+
+def describe_scope(audit: Audit) -> str:
+    trials, tossers = (
+        counted(len(audit.study.trials), "trial"),
+        counted(len(audit.spreads), "tosser"),
+    )
+    text = f"Checked {audit.tosses:,} tosses in {trials} by {tossers}."
+    if audit.study.tallies:
+        text += " Tosses that are given only as counts cannot be checked."
+    return text
+
+
+def odds(log_odds: float) -> str:
+    """Odds of 1 or more, in words.
+
+    >>> odds(math.log(2.34)), odds(math.log(980)), odds(5000)
+    ('2.3 to 1', '980 to 1', 'over a million to 1')
+    """
+    if log_odds > math.log(1e6):
+        return "over a million to 1"
+    return f"{math.exp(log_odds):,.{int(log_odds < math.log(10))}f} to 1"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _flags(check: Check, texts: Sequence[str]) -> Iterator[Finding]:
+    yield from (Finding(check, True, text) for text in texts[:MAX_LISTED])
+    if len(texts) > MAX_LISTED:
+        yield Finding(check, True, f"And {len(texts) - MAX_LISTED:,} more like these.")
+
+
+def _made_up(audit: Audit) -> Iterator[Finding]:
+    flagged = [screening for screening in audit.screenings if screening.flagged]
+    yield from _flags("Made-up trials", [_describe_screening(s) for s in flagged])
+    if not flagged:
+        text = "No tosser's trials were caught looking made up. A careful faker could still pass."
+        yield Finding("Made-up trials", False, text)
+
+
+def _describe_screening(screening: Screening) -> str:
+    suspects = [stretch.name for stretch in screening.suspects]
+    more = f" and {len(suspects) - 3:,} more" if len(suspects) > 3 else ""
+    return (
+        f"{screening.tosser} has trials that look more like a person's flips than a coin's, by "
+        f"{odds(screening.log_evidence)}. Look again at {'; '.join(suspects[:3])}{more}."
+    )
+
+
+def _duplicates(audit: Audit) -> Iterator[Finding]:
+    duplicates = audit.duplicates
+    yield from _flags("Duplicates", [describe_duplicate(d) for d in duplicates.found])
+    yield from _flags("Duplicates", [describe_near_copy(near) for near in audit.near_copies])
+    if not duplicates.found and not audit.near_copies:
+        text = f"No stretch of {duplicates.threshold} tosses or more looks copied."
+        yield Finding("Duplicates", False, text + " Shorter matches arise by chance.")
+
+
+def describe_duplicate(duplicate: Duplicate) -> str:
+    swapped = ", with heads and tails swapped" if duplicate.swapped else ""
+    if duplicate.first is duplicate.second:
+        return f"{duplicate.first} repeats {duplicate.length:,} of its own tosses{swapped}."
+    return (
+        f"{duplicate.second} shares {duplicate.length:,} tosses in a row with "
+        f"{duplicate.first}{swapped}."
+    )
+
+
+def describe_near_copy(near: NearCopy) -> str:
+    return (
+        f"{near.second} differs from {near.first} in only {near.edits} of "
+        f"{len(near.second.flips)} places. One may be a second keying of the other."
+    )
+
+
+def _spread(audit: Audit) -> Iterator[Finding]:
+    flagged = [spread for spread in audit.spreads if spread.flagged]
+    yield from _flags("Spread", [describe_spread(spread) for spread in flagged])
+    if all(spread.verdict == "too few to tell" for spread in audit.spreads):
+        text = f"The spread was not tested: it needs {MIN_TRIALS} varied trials from one tosser."
+        yield Finding("Spread", False, text)
+    elif not flagged:
+        yield Finding("Spread", False, "Successes per trial vary about as much as they should.")
+
+
+def describe_spread(spread: Spread) -> str:
+    low, high = spread.successes.min(), spread.successes.max()
+    meaning = {
+        "as expected": "Honest tossing explains that spread.",
+        "too few to tell": "That is too little to test.",
+        "too even": "That is too even for a coin: look for trials that were adjusted or left out.",
+        "too uneven": "That is too uneven for one way of tossing: look for a change of method.",
+    }[spread.verdict]
+    span = f"{low}" if low == high else f"{low} to {high}"
+    successes = "heads" if spread.success == "heads" else "same-side tosses"
+    trials = counted(len(spread.sizes), "trial")
+    return f"{spread.tosser} has {span} {successes} a trial, in {trials}. {meaning}"
+
+
+def _recoding(audit: Audit) -> Iterator[Finding]:
+    if not audit.recoded:
+        return
+    errors = audit.errors
+    text = f"{errors.kept:,} of {counted(len(audit.recoded), 're-coding')} fit their trials."
+    if errors.kept:
+        text += (
+            f" They differ in {errors.rate.errors:,} of {errors.rate.places:,} aligned places: "
+            f"an error rate of {errors.rate}."
+        )
+    yield Finding("Re-coding", False, text)
+    if errors.rate.errors:
+        for kind, lean in errors.leans.items():
+            yield Finding("Re-coding", lean.flagged, describe_lean(kind, lean))
+    yield from _flags("Re-coding", [_describe_misfit(r) for r in audit.recoded if not r.kept])
+
+
+def describe_lean(kind: str, lean: Lean) -> str:
+    evidence = lean.log_bayes_factor
+    if lean.flagged:
+        worst = lean.rates[lean.worst]
+        count = f"{worst.errors:,} of {worst.places:,} tosses differ from the video"
+        if kind == "tosser":
+            return (
+                f"Errors are commoner for some tossers, by {odds(evidence)}, and most for "
+                f"{lean.worst}: {count}. Videos that are hard to read would do that too."
+            )
+        return f"Errors lean to reporting {lean.worst}, by {odds(evidence)}: {count}."
+    towards = _LEAN_TOWARDS[kind]
+    if evidence <= -math.log(_CLEAR_ODDS):
+        return f"The errors do not seem to lean to {towards} ({odds(-evidence)} against)."
+    if evidence >= math.log(_CLEAR_ODDS):
+        return f"The errors may lean to {towards} ({odds(evidence)}, too little for a flag)."
+    side = "for" if evidence > 0 else "against"
+    return f"It is unclear whether the errors lean to {towards} ({odds(abs(evidence))} {side})."
+
+
+def _describe_misfit(recoded: Recoded) -> str:
+    subject = f"The re-coding of {recoded.recoding}"
+    if recoded.likely_trial:
+        return f"{subject} fits {recoded.likely_trial}: probably a mix-up of labels."
+    if recoded.alignment is None:
+        return f"{subject} names no trial of this study, and fits none."
+    return (
+        f"{subject} differs from the report in {recoded.alignment.mismatches:,} places and is set "
+        "aside. Look again at the video."
+    )

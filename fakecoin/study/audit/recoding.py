@@ -1,0 +1,121 @@
+"""Matching trials that were re-coded from video with what the tossers reported."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from fakecoin.flips import Flips
+from fakecoin.study.audit.alignment import Alignment, align, both_ways
+from fakecoin.study.audit.chance import too_alike
+from fakecoin.study.audit.stretches import Stretch, cut_long, keyed_in, stretches_of
+from fakecoin.study.data import UNKNOWN, Trial
+
+SET_ASIDE_SHARE = 0.1
+"""With this share of mismatches or more, a re-coding says nothing about slips of the finger."""
+PARTIAL_SHARE = 0.75
+"""A re-coding with less than this share of its trial's tosses covers only a part of it."""
+MAX_SEARCHES = 500
+"""How many re-codings that do not fit are looked for among all the other trials."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recoded:
+    """One re-coding, beside the trial whose number it bears."""
+
+    recoding: Stretch
+    reported: Stretch | None = None
+    """None, like the alignment, when the study has no such trial."""
+    alignment: Alignment | None = None
+    likely_trial: Stretch | None = None
+    """Another trial that it fits, when it does not fit this one."""
+
+    @property
+    def kept(self) -> bool:
+        """Whether it counts towards the error rate."""
+        fit = self.alignment
+        return fit is not None and bool(fit.mismatches < SET_ASIDE_SHARE * fit.compared.sum())
+
+    @property
+    def outcome(self) -> str:
+        if self.kept:
+            return "kept"
+        if self.likely_trial:
+            return f"set aside: it fits {self.likely_trial}"
+        return "set aside: it does not fit" if self.reported else "no such trial"
+
+
+class _Pool:
+    """Stretches among which a re-coding is looked for by its tosses."""
+
+    def __init__(self) -> None:
+        self.stretches: list[Stretch] = []
+
+    @cached_property
+    def _choices(self) -> list[bytes]:
+        return [stretch.flips.tobytes() for stretch in self.stretches]
+
+    def closest(self, flips: Flips) -> tuple[Stretch, int]:
+        """The best fit, with the sides either way round, and the edits that it needs."""
+        fits = (
+            process.extractOne(side, self._choices, scorer=Levenshtein.distance)
+            for side in both_ways(flips)
+        )
+        _, edits, index = min(fits, key=lambda fit: fit[1])
+        return self.stretches[index], int(edits)
+
+
+def match_recodings(trials: Sequence[Trial], recodings: Iterable[Trial]) -> list[Recoded]:
+    """Align each re-coding with its trial; if it does not fit, look for a trial that does."""
+    # A re-coding may leave out any part of the label, so each trial is filed under every form.
+    pools: defaultdict[tuple[str, ...], _Pool] = defaultdict(_Pool)
+    for stretch in cut_long(stretches_of(trials)):
+        for label in set(product(*((part, "") for part in _label(stretch.trial)))):
+            pools[label].stretches.append(stretch)
+    everything = pools["", "", ""]
+    numbered = {tosser for tosser, number, _ in pools if number}
+
+    results, searches = [], 0
+    for recoding in stretches_of(recodings):
+        tosser, number, dataset = _label(recoding.trial)
+        number = number if tosser in numbered else ""
+        pool = pools.get((tosser, number, dataset)) or pools.get((tosser, number, ""))
+        result = _aligned(recoding, pool) if pool else Recoded(recoding)
+        if not result.kept and searches < MAX_SEARCHES:
+            searches += 1
+            result = replace(result, likely_trial=_other_fit(result, everything))
+        results.append(result)
+    return results
+
+
+def _label(trial: Trial) -> tuple[str, str, str]:
+    number = trial.number.lstrip("0") or trial.number[:1]
+    return trial.tosser.casefold(), number.casefold(), trial.dataset.casefold()
+
+
+def _aligned(recoding: Stretch, pool: _Pool) -> Recoded:
+    closest, _ = pool.closest(recoding.flips)
+    reported = _covered_part(Stretch.of(closest.trial), keyed_in(recoding.trial))
+    return Recoded(recoding, reported, align(reported.flips, recoding.flips))
+
+
+def _covered_part(reported: Stretch, recoded: Flips) -> Stretch:
+    """The part of a trial that a much shorter re-coding shows: many gaps would fit anything."""
+    if len(recoded) >= PARTIAL_SHARE * len(reported.flips):
+        return reported
+    signs = np.where(recoded == UNKNOWN, 0, 2.0 * recoded - 1)
+    start = int(np.abs(np.correlate(2.0 * reported.flips - 1, signs)).argmax())
+    return reported.part(start, start + len(recoded))
+
+
+def _other_fit(result: Recoded, everything: _Pool) -> Stretch | None:
+    flips = result.recoding.flips
+    closest, edits = everything.closest(flips)
+    if result.reported and closest.trial is result.reported.trial:
+        return None
+    return closest if too_alike(flips, edits, 2 * len(everything.stretches)) else None
