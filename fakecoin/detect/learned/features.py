@@ -1,0 +1,150 @@
+"""What a faker type sees before it predicts a flip.
+
+Flips are signs here: 1 for heads, -1 for tails and 0 before the sequence starts. Time runs along
+the first axis and sequences along the second. Every feature is relative to the last flip, so
+swapping heads and tails changes none of them.
+
+The remembered flips are packed into 64-bit words, the newest in the lowest bit. One AND then
+compares the present with 64 moments of the past, and a bit count tallies what followed them.
+
+Fitted models depend on the exact features: a change here needs a new `model.VERSION`.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from fakecoin.flips import Flips
+
+Signs: TypeAlias = NDArray[np.int8]
+Singles: TypeAlias = NDArray[np.float32]
+_Words: TypeAlias = NDArray[np.uint64]
+
+MEMORY = 192
+"""How many flips back a pattern is recalled."""
+DEPTH = 12
+"""The longest pattern that is recalled."""
+HISTORY = MEMORY + DEPTH - 1
+"""How many flips before the newest one the features depend on."""
+
+# Binary fractions keep the sums exact, so that the size of a batch cannot change a result.
+_WORD_WEIGHTS = np.array([0.5, 0.75, 1], dtype=np.float32)
+_SPANS = np.array([4, 8, 16, 32], dtype=np.uint64)[:, None, None]
+_SPAN_MASKS = (1 << _SPANS) - 1
+_SPAN_SCALES = 0.4 / np.sqrt(_SPANS.astype(np.float32))
+# Short patterns recur often and say little each time, so they need more cases to be believed.
+_DOUBT = np.array([6, 5, 4, 3, 2, 1.5, 1, 1, 1, 1, 1, 1], dtype=np.float32)[:, None, None, None]
+_LENGTHS = np.arange(1, 7, dtype=np.uint8)[:, None, None]
+_LOGS = (0.5 * np.log(np.arange(1, 66))).astype(np.float32)
+_SHAPES = np.arange(16, dtype=np.uint64)[:, None, None]
+_EARLY = np.array([4, 32], dtype=np.float32)[:, None, None]
+
+
+class Recall(NamedTuple):
+    """What followed earlier cases of the present pattern, recent cases counting for more.
+
+    Axes: the pattern's length less one; as it stands, or mirrored too; time; sequence.
+    """
+
+    surplus: Singles
+    """Repeats less switches."""
+    cases: Singles
+
+
+class View(NamedTuple):
+    features: Singles
+    """Axes: feature, time, sequence."""
+    recall: Recall
+
+
+def to_signs(batch: Flips) -> Signs:
+    """A batch with one sequence a row, as signs with one sequence a column."""
+    return np.ascontiguousarray(2 * batch.T - 1, dtype=np.int8)
+
+
+def blank_history(count: int) -> Signs:
+    """The history of sequences that have not started."""
+    return np.zeros((HISTORY, count), dtype=np.int8)
+
+
+def look(signs: Signs) -> View:
+    """The view after each flip of ``signs`` but the first `HISTORY`, which are only remembered."""
+    times = len(signs) - HISTORY
+    words = _pack(signs)
+    heads, tails, repeats, switches = now = words[:, :, DEPTH - 1 :]
+    recent = signs[-times - DEPTH + 1 :]
+    lags = recent[np.arange(DEPTH - 1, -1, -1)[:, None] + np.arange(times)]
+    last = lags[0]
+    recall = _recall(words[:2], recent, now[2:])
+    groups = [
+        lags[1:] * last * np.float32(0.5),
+        lags[1:6] * lags[2:7] * np.float32(0.5),
+        repeats[-1] & 15 == _SHAPES,
+        *_runs(repeats[-1], switches[-1]),
+        *_balance(now, last),
+        (recall.surplus / (recall.cases / 2 + _DOUBT)).reshape(-1, *last.shape),
+        _EARLY / (_EARLY + _tally(heads | tails)),
+        np.ones((1, *last.shape), dtype=np.float32),
+    ]
+    return View(np.concatenate(groups, dtype=np.float32), recall)
+
+
+def _pack(signs: Signs) -> _Words:
+    """The memory after each flip. Axes: heads, tails, repeats, switches; word; time; sequence."""
+    sides, steps = signs[1:].T, (signs[1:] * signs[:-1]).T
+    bits = np.empty((4, *sides.shape), dtype=bool)
+    bits[:] = sides > 0, sides < 0, steps > 0, steps < 0
+    packed = np.packbits(sliding_window_view(bits, MEMORY, axis=-1), axis=-1)
+    return packed.view(">u8").transpose(0, 3, 2, 1).astype(np.uint64, order="C")
+
+
+def _recall(sides: _Words, recent: Signs, steps: _Words) -> Recall:
+    # Which earlier flips each flip equals, and which it mirrors.
+    alike = np.where(recent > 0, sides, sides[::-1])
+    times = steps.shape[2]
+    matches = np.empty((DEPTH, 2, *steps.shape[1:]), dtype=np.uint64)
+    matches[0] = alike[:, :, DEPTH - 1 :]
+    for back in range(1, DEPTH):
+        first = DEPTH - 1 - back
+        np.bitwise_and(matches[back - 1], alike[:, :, first : first + times], out=matches[back])
+    # What followed a match lies one bit below it.
+    next_steps = steps << 1
+    next_steps[:, :-1] |= steps[:, 1:] >> 63
+    matches[:, 1] |= matches[:, 0]
+    repeated, switched = _tally(matches & next_steps[0]), _tally(matches & next_steps[1])
+    return Recall(repeated - switched, repeated + switched)
+
+
+def _runs(repeats: _Words, switches: _Words) -> list[NDArray[np.generic]]:
+    """The run in progress beside the three before it, and the zigzag in progress."""
+    extents = np.empty((5, *repeats.shape), dtype=np.uint8)
+    for index in range(4):
+        extents[index] = _trailing_ones(repeats)
+        repeats = repeats >> (extents[index] + 1)
+    extents[4] = _trailing_ones(switches)
+    run, earlier, zigzag = extents[0], extents[1:4], extents[4]
+    return [run + 1 == _LENGTHS, zigzag == _LENGTHS, _LOGS[extents], run == earlier, run > earlier]
+
+
+def _balance(memory: _Words, last: Signs) -> list[Singles]:
+    """How far the last flip's side leads, and repeats lead switches, over several spans."""
+    counts = np.bitwise_count(memory[:, -1, None] & _SPAN_MASKS) * _SPAN_SCALES
+    heads, tails = _tally(memory[:2])
+    overall = 0.4 * (heads - tails) / np.sqrt(heads + tails + 4)
+    return [(counts[0] - counts[1]) * last, counts[2] - counts[3], (overall * last)[None]]
+
+
+def _tally(memory: _Words) -> Singles:
+    """Count the set bits, older words for less. The last three axes are word, time and sequence."""
+    *outer, words, times, count = memory.shape
+    bits = np.bitwise_count(memory).astype(np.float32).reshape(*outer, words, -1)
+    return np.asarray(_WORD_WEIGHTS @ bits).reshape(*outer, times, count)
+
+
+def _trailing_ones(words: _Words) -> NDArray[np.uint8]:
+    return np.asarray(np.bitwise_count(words & ~(words + 1)))
+
+
+FEATURES = len(look(np.zeros((HISTORY + 1, 1), dtype=np.int8)).features)

@@ -1,0 +1,206 @@
+"""The learned filter: one particle for each faker type, with exact weights."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from fakecoin.detect.learned import patterns
+from fakecoin.detect.learned.features import FEATURES, HISTORY, Signs, blank_history, look, to_signs
+from fakecoin.detect.learned.mixture import Reals, follow
+from fakecoin.detect.learned.model import Model
+from fakecoin.detect.learned.portraits import gauges, type_name
+from fakecoin.detect.learned.tossed import TOSSER_LOG_PRIOR, tosser_leans
+from fakecoin.detect.live import Inside, LiveDetector, Trace, faker_probability
+from fakecoin.errors import InputError
+from fakecoin.flips import Flips, Floats, Ints
+from fakecoin.simulate.source import Seed, require_size
+
+SHIPPED_MODEL = Path(__file__).with_name("people.json")
+MODEL_VARIABLE = "FAKECOIN_MODEL"
+MAX_SAMPLE_FLIPS = 100_000
+
+_BLOCK_FLIPS = 2048
+"""How many flips are worked on at once; more would fall out of the processor's cache."""
+_FRESH_START = 1e-5
+"""The chance at each flip that a faker starts afresh, so that no weight ever reaches zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedState:
+    seen: int
+    history: Signs
+    weights: Reals
+    """Axes: sequence, type. The pattern models follow the fitted types."""
+    leans: Reals
+    """Each type's prediction of the next flip."""
+    sums: Floats
+    """The whole sequence's totals for `patterns.bias_lean`."""
+    faker: Floats
+    """The log likelihood over the ideal coin's."""
+    tossers: Floats
+    """The same for each kind of tosser, with its prior. Axes: kind, sequence."""
+    log_evidence: Floats
+    p_heads: Floats
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(
+            self.seen,
+            self.history.take(rows, axis=1),
+            self.weights.take(rows, axis=0),
+            self.leans.take(rows, axis=0),
+            self.sums.take(rows, axis=0),
+            self.faker[rows],
+            self.tossers.take(rows, axis=1),
+            self.log_evidence[rows],
+            self.p_heads[rows],
+        )
+
+
+class LearnedFilter(LiveDetector[LearnedState]):
+    """Weighs people, as fitted, against both the ideal coin and coins tossed by hand.
+
+    Without a model it takes the file that FAKECOIN_MODEL names, or else the one in the package.
+
+    >>> LearnedFilter().judge("HTHHTHTTHT" * 5).verdict
+    'fake'
+    """
+
+    title = "Learned filter"
+    summary = "Learns your habits as you type, starting from those of hundreds of real people."
+
+    def __init__(self, model: Model | None = None) -> None:
+        self.model = model or Model.read(Path(os.environ.get(MODEL_VARIABLE) or SHIPPED_MODEL))
+        self._types = len(self.model.prior)
+        self._names = [*map(type_name, self.model.traits), *patterns.PATTERN_NAMES]
+        general = np.full(len(patterns.PATTERN_NAMES), patterns.PATTERN_SHARE)
+        fitted = self.model.prior * (1 - patterns.PATTERN_SHARE)
+        self._prior = _normalised(np.append(fitted, general / len(general)))
+        transitions = np.eye(len(self._prior))
+        transitions[: self._types, : self._types] = self.model.transitions
+        self._transitions = _normalised(transitions + _FRESH_START * self._prior)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """The filter that `save` or ``fakecoin fit`` wrote."""
+        return cls(Model.read(Path(path)))
+
+    def save(self, path: str | Path) -> None:
+        try:
+            Path(path).write_text(self.model.to_json(), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"The model cannot be written to {path}: {error.strerror}.") from error
+
+    @property
+    def batch_rows(self) -> int:
+        return 32
+
+    def start(self, count: int = 1) -> LearnedState:
+        return LearnedState(
+            seen=0,
+            history=blank_history(count),
+            weights=np.tile(self._prior, (count, 1)),
+            leans=np.zeros((count, len(self._prior))),
+            sums=np.zeros((count, 1 + patterns.LAGS)),
+            faker=np.zeros(count),
+            tossers=np.tile(TOSSER_LOG_PRIOR[:, None], count),
+            log_evidence=np.zeros(count),
+            p_heads=np.full(count, 0.5),
+        )
+
+    def step(self, state: LearnedState, flips: Flips) -> LearnedState:
+        return self._advance(state, to_signs(flips[:, None]))[0]
+
+    def trace(self, batch: Flips) -> Trace:
+        trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
+        length = batch.shape[1]
+        height = max(self.batch_rows, _BLOCK_FLIPS // max(length, 1))
+        for top in range(0, len(batch), height):
+            rows = slice(top, top + height)
+            state = self.start(len(batch[rows]))
+            width = _BLOCK_FLIPS // len(batch[rows])
+            for left in range(0, length, width):
+                block = rows, slice(left, left + width)
+                state, part = self._advance(state, to_signs(batch[block]))
+                trace.log_evidence[block], trace.p_heads[block] = part.log_evidence, part.p_heads
+        return trace
+
+    def inside(self, state: LearnedState) -> Inside:
+        p_faker = float(faker_probability(state.log_evidence[0]))
+        weights = state.weights[0]
+        classes = dict.fromkeys(self._names, 0.0)
+        for name, weight in zip(self._names, weights.tolist(), strict=True):
+            classes[name] += p_faker * weight
+        fitted = weights[: self._types]
+        expected = 0.5 + p_faker * fitted @ (self.model.traits - 0.5)
+        return Inside({**classes, "Real coin": 1 - p_faker}, gauges(state.history[:, :1], expected))
+
+    def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
+        """Simulated people, one a row, drawn from the fitted types."""
+        require_size(flips, count, max_flips=MAX_SAMPLE_FLIPS)
+        rng = np.random.default_rng(rng)
+        heights = np.diff([*range(0, count, _BLOCK_FLIPS), count])
+        return np.concatenate([self._sample(flips, height, rng) for height in heights])
+
+    def _sample(self, flips: int, count: int, rng: np.random.Generator) -> Flips:
+        signs = np.concatenate([blank_history(count), np.empty((flips, count), dtype=np.int8)])
+        signs[HISTORY] = rng.choice([-1, 1], count)
+        types = _draw(np.tile(self.model.prior, (count, 1)), rng)
+        for now in range(HISTORY + 1, len(signs)):
+            types = _draw(self.model.transitions[types], rng)
+            leans, _ = self.model.predict(look(signs[now - HISTORY - 1 : now]).features[:, 0].T)
+            repeats = rng.uniform(-1, 1, count) < leans[np.arange(count), types]
+            signs[now] = np.where(repeats, signs[now - 1], -signs[now - 1])
+        return np.ascontiguousarray(signs[HISTORY:].T > 0).view(np.int8)
+
+    def _advance(self, state: LearnedState, new: Signs) -> tuple[LearnedState, Trace]:
+        """Take in a block of flips. Arrays of one row more than it hold the start as well."""
+        times = len(new)
+        signs = np.concatenate([state.history, new])
+        last = signs[-times - 1 :]
+        steps = (last[1:] * last[:-1]).astype(float)
+        seen = np.arange(state.seen, state.seen + times + 1.0)[:, None]
+        terms = patterns.bias_terms(signs, times)
+        sums = np.concatenate([state.sums[None], terms[:-1] * new[:, :, None]]).cumsum(axis=0)
+
+        view = look(signs)
+        fitted, _ = self.model.predict(view.features.reshape(FEATURES, -1).astype(float).T)
+        leans = np.empty((times + 1, *state.leans.shape))
+        leans[0] = state.leans
+        leans[1:, :, : self._types] = fitted.reshape(*new.shape, -1)
+        leans[1:, :, self._types : -1] = patterns.motif_leans(view.recall)
+        leans[:, :, -1] = patterns.bias_lean(sums, terms, seen)
+
+        weights = follow(state.weights, 1 + leans[:-1] * steps[:, :, None], self._transitions)
+        lean = np.einsum("trk,trk->tr", weights, leans)
+        faker = state.faker + np.log1p(lean[:-1] * steps).cumsum(axis=0)
+        tossed = tosser_leans(sums[:-1, :, 1], np.maximum(seen[:-1] - 1, 0))
+        tossers = state.tossers[:, None] + np.log1p(tossed * steps).cumsum(axis=1)
+        # The smaller of the two ratios: the faker must beat whichever real coin fits better.
+        evidence = faker - np.maximum(np.logaddexp.reduce(tossers), 0)
+        p_heads = 0.5 + 0.5 * lean * last
+
+        after = LearnedState(
+            seen=state.seen + times,
+            history=signs[times:],
+            weights=weights[-1],
+            leans=leans[-1],
+            sums=sums[-1],
+            faker=faker[-1],
+            tossers=tossers[:, -1],
+            log_evidence=evidence[-1],
+            p_heads=p_heads[-1],
+        )
+        return after, Trace(evidence.T, p_heads[:-1].T)
+
+
+def _normalised(chances: Reals) -> Reals:
+    return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
+
+
+def _draw(chances: Reals, rng: np.random.Generator) -> Ints:
+    """One column from each row of chances."""
+    bounds = chances[:, :-1].cumsum(axis=1)
+    return np.asarray((rng.random((len(chances), 1)) > bounds).sum(axis=1))

@@ -1,0 +1,119 @@
+"""The fitted faker types, and the file that holds them."""
+
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from fakecoin.detect.learned.features import FEATURES
+from fakecoin.detect.learned.mixture import Reals
+from fakecoin.detect.learned.portraits import TRAITS
+from fakecoin.errors import InputError
+
+FORMAT = "fakecoin-model"
+VERSION = 1
+MAX_MODEL_BYTES = 1_000_000
+MAX_TYPES = 64
+MAX_UNITS = 256
+MAX_WEIGHT = 1_000
+MAX_LEAN = 0.999
+"""No type is ever certain, so one slip cannot rule it out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Each type is a logistic model on the features and on a hidden layer that all types share."""
+
+    hidden: Reals
+    """Axes: feature, unit."""
+    direct: Reals
+    """Axes: feature, type."""
+    output: Reals
+    """Axes: unit, type."""
+    prior: Reals
+    transitions: Reals
+    """The chance that a row's type becomes a column's at the next flip."""
+    traits: Reals
+    """How often the people of each type followed each of `TRAITS`. For display only."""
+
+    def predict(self, features: Reals) -> tuple[Reals, Reals]:
+        """For each row of features: each type's lean, and the hidden units behind them."""
+        units = np.maximum(features @ self.hidden, 0)
+        return MAX_LEAN * np.tanh(features @ self.direct + units @ self.output), units
+
+    def to_json(self) -> str:
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        lines = [f'"format": "{FORMAT}"', f'"version": {VERSION}']
+        lines += [f'"{name}": {json.dumps(_rounded(array))}' for name, array in arrays.items()]
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Raises ValueError with the reason, as the end of a sentence."""
+        content = _parse(text)
+        model = cls(*(_numbers(content, field.name) for field in fields(cls)))
+        model._check()
+        return model
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            with path.open("rb") as file:
+                return cls.from_json(file.read(MAX_MODEL_BYTES + 1))
+        except OSError as error:
+            raise InputError(f"The model {path} cannot be read: {error.strerror}.") from error
+        except ValueError as error:
+            raise InputError(f"The model {path} cannot be used: {error}.") from error
+
+    def _check(self) -> None:
+        types, units = self.prior.size, self.hidden.size // FEATURES
+        if types > MAX_TYPES or units > MAX_UNITS:
+            raise ValueError(f"it has more than {MAX_TYPES} types or {MAX_UNITS} hidden units")
+        shapes = {
+            "prior": (types,),
+            "hidden": (FEATURES, units),
+            "direct": (FEATURES, types),
+            "output": (units, types),
+            "transitions": (types, types),
+            "traits": (types, len(TRAITS)),
+        }
+        for name, shape in shapes.items():
+            if getattr(self, name).shape != shape:
+                raise _damaged(f"{name!r} has the wrong size")
+        chances = np.vstack([self.prior, self.transitions])
+        if (chances < 0).any() or not np.allclose(chances.sum(axis=1), 1, atol=1e-3):
+            raise _damaged("its chances do not add up to 1")
+
+
+def _rounded(array: Reals) -> Any:
+    return np.char.mod("%.5g", array).astype(float).tolist()
+
+
+def _parse(text: str | bytes) -> dict[str, Any]:
+    if len(text) > MAX_MODEL_BYTES:
+        raise ValueError(f"it is larger than {MAX_MODEL_BYTES:,} bytes, which no model is")
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ValueError("it is not a whole file written by `fakecoin fit`")
+    if content.get("version") != VERSION:
+        raise ValueError(f"this release reads only version {VERSION}; upgrade fakecoin")
+    return content
+
+
+def _numbers(content: dict[str, Any], name: str) -> Reals:
+    try:
+        array = np.array(content[name], dtype=np.float64)
+    except (KeyError, OverflowError, TypeError, ValueError):
+        raise _damaged(f"{name!r} is missing or is not a table of numbers") from None
+    if not (np.abs(array) <= MAX_WEIGHT).all():
+        raise _damaged(f"{name!r} holds an impossible number")
+    return array
+
+
+def _damaged(fault: str) -> ValueError:
+    return ValueError(f"it is damaged ({fault}); fit it again")

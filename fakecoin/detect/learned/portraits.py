@@ -1,0 +1,70 @@
+"""Faker types and players in plain words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fakecoin.detect.learned.features import Signs
+from fakecoin.detect.learned.mixture import Reals
+from fakecoin.detect.live import Gauge
+
+_SPAN = 10
+_TYPE_STRENGTH = 12
+"""How many of a player's own cases it takes to count as much as their type."""
+
+
+class Trait(NamedTuple):
+    """A rule that names a side when the last flips, so weighted, add up to ``needs`` or more."""
+
+    label: str
+    weights: tuple[int, ...]
+    """Oldest first."""
+    needs: int
+
+
+TRAITS = (
+    Trait("Switches sides", (-1,), 1),
+    Trait("Switches after two alike", (1, -1, -1), 3),
+    Trait("Switches after three or more", (-1, -1, -1), 3),
+    Trait("Keeps a zigzag going", (-1, 1, -1), 3),
+    Trait("Picks the side that is behind", (-1,) * _SPAN, 2),
+)
+_WEIGHTS = np.array(
+    [(0,) * (_SPAN - len(trait.weights)) + trait.weights for trait in TRAITS], float
+)
+_NEEDS = np.array([trait.needs for trait in TRAITS])
+
+
+def trait_outcomes(signs: Signs, times: int) -> Reals:
+    """For the last ``times`` flips: 1 followed a trait, -1 defied it, 0 it named no side.
+
+    Axes: time, sequence, trait.
+    """
+    before = signs[np.arange(-times, 0)[:, None] + np.arange(-_SPAN, 0)]
+    sums = before.transpose(0, 2, 1) @ _WEIGHTS.T
+    return np.asarray(np.sign(sums) * (np.abs(sums) >= _NEEDS) * signs[-times:, :, None])
+
+
+def type_name(traits: Reals) -> str:
+    """A name from how a type's people behave, so that it stays true after a refit."""
+    switches, after_two, after_three, zigzags, evens_up = traits
+    rules = (
+        (switches < 0.25, "Holds one key"),
+        (switches > 0.72 or zigzags > 0.72, "Zigzags"),
+        (switches < 0.45, "Long streaks"),
+        (switches > 0.58, "Switches too often"),
+        (zigzags < 0.42, "Pairs and triples"),
+        (after_three > 0.58 or after_two > 0.58 or evens_up > 0.58, "Cuts runs short"),
+    )
+    return next((name for applies, name in rules if applies), "Nearly a coin")
+
+
+def gauges(history: Signs, expected: Reals) -> list[Gauge]:
+    """Each trait's rate in one player's recent flips, drawn towards what their type is like."""
+    outcomes = trait_outcomes(history, len(history) - _SPAN)[:, 0]
+    followed, cases = (outcomes > 0).sum(axis=0), np.count_nonzero(outcomes, axis=0)
+    rates = (followed + _TYPE_STRENGTH * expected) / (cases + _TYPE_STRENGTH)
+    return [
+        Gauge(trait.label, rate, coin=0.5, low=0, high=1, text=f"{rate:.0%}")
+        for trait, rate in zip(TRAITS, rates.tolist(), strict=True)
+    ]

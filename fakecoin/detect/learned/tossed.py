@@ -1,0 +1,25 @@
+"""Coins tossed by hand, which tend to land as they started (Bartoš et al., arXiv:2310.04153).
+
+Each toss starts where the last one landed, so a tosser's same-side rate is a rate of repeats. Its
+prior is a mixture of Beta distributions, and so the evidence is exact at any length.
+"""
+
+import numpy as np
+
+from fakecoin.flips import Floats
+
+_SHARES = np.array([0.80, 0.17, 0.03])
+_RATES = np.array([0.508, 0.52, 0.54])
+_SPREADS = np.array([0.01, 0.025, 0.06])
+_SIZES = (_RATES * (1 - _RATES) / _SPREADS**2 - 1)[:, None, None]
+_SURPLUSES = _SIZES * (2 * _RATES - 1)[:, None, None]
+
+TOSSER_LOG_PRIOR = np.log(_SHARES)
+
+
+def tosser_leans(surplus: Floats, steps_seen: Floats) -> Floats:
+    """Each kind of tosser's lean after so many more repeats than switches.
+
+    Axes: kind, time, sequence.
+    """
+    return np.asarray((_SURPLUSES + surplus) / (_SIZES + steps_seen))
