@@ -1,0 +1,86 @@
+"""Linear algebra for the effects of tossers and of coins.
+
+Two tossers share no toss, nor do two coins, so the effects' precision matrix is
+``[[diag(wide), coupling], [coupling.T, diag(narrow)]]``. Eliminating the wide block takes
+``coupling.T @ diag(1 / wide) @ coupling`` from the narrow one: its *own* part from the diagonal,
+and *ties* off it. The ties vanish when each tosser keeps to their own coins, and all but vanish in
+the follow-up's models when tosses start on either face equally often. Then no matrix is factorised.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from fakecoin.flips import Floats
+
+_WEAK_TIES = 0.01
+"""Below this norm, relative to the diagonal, treating ties to first order errs by its square."""
+_FEW = 64
+"""A block this narrow is quicker factorised than tested for weak ties."""
+_PRODUCTS_KEPT = 10
+
+
+class Factorised(NamedTuple):
+    solve: Callable[[Floats], Floats]
+    """Multiplies columns by the inverse."""
+    log_determinant: float
+
+
+class CrossedPrecision:
+    """The likelihood's part of the matrix, to which each pair of spreads adds its own."""
+
+    def __init__(self, diagonal: Floats, coupling: Floats) -> None:
+        self._diagonal = diagonal
+        self._coupling = coupling
+        self._products: dict[float, Floats] = {}
+
+    def factorise(self, prior: Floats) -> Factorised:
+        """``prior`` is added to the diagonal. It is constant within each block."""
+        diagonal = self._diagonal + prior
+        if not self._coupling.size:
+            return Factorised(lambda columns: columns / diagonal[:, None], np.log(diagonal).sum())
+        wide, narrow = diagonal[: len(self._coupling)], diagonal[len(self._coupling) :]
+        complement = self._weakly_tied(wide, narrow) or self._tied(wide, narrow)
+
+        def solve(columns: Floats) -> Floats:
+            upper = columns[: len(wide)] / wide[:, None]
+            lower = complement.solve(columns[len(wide) :] - self._coupling.T @ upper)
+            return np.concatenate([upper - self._coupling @ lower / wide[:, None], lower])
+
+        return Factorised(solve, np.log(wide).sum() + complement.log_determinant)
+
+    @cached_property
+    def _squares(self) -> Floats:
+        return self._coupling**2
+
+    def _weakly_tied(self, wide: Floats, narrow: Floats) -> Factorised | None:
+        if len(narrow) <= _FEW:
+            return None
+        own = ((1 / wide) @ self._squares)[:, None]
+        diagonal = narrow[:, None] - own
+
+        def ties(columns: Floats) -> Floats:
+            return self._coupling.T @ (self._coupling @ columns / wide[:, None]) - own * columns
+
+        # A matrix stretches a patternless vector of unit variance to about its Frobenius norm.
+        probe = np.sqrt(2) * np.cos(np.arange(len(narrow))[:, None] ** 2.0)
+        if np.linalg.norm(ties(probe)) > _WEAK_TIES * diagonal.min():
+            return None
+        return Factorised(
+            lambda columns: (columns + ties(columns / diagonal)) / diagonal, np.log(diagonal).sum()
+        )
+
+    def _tied(self, wide: Floats, narrow: Floats) -> Factorised:
+        from scipy.linalg import cho_factor, cho_solve  # Slow to import, and one coin needs none.
+
+        if wide[0] not in self._products:  # The product depends on one spread only.
+            if len(self._products) == _PRODUCTS_KEPT:
+                self._products.clear()
+            scaled = self._coupling / np.sqrt(wide)[:, None]
+            self._products[wide[0]] = scaled.T @ scaled
+        complement = np.diag(narrow) - self._products[wide[0]]
+        factor = cho_factor(complement.T, overwrite_a=True, check_finite=False)
+        solve = partial(cho_solve, factor, check_finite=False)
+        return Factorised(solve, 2 * np.log(factor[0].diagonal()).sum())

@@ -1,0 +1,1 @@
+"""The parts of the toss study page, and its HTML report."""
