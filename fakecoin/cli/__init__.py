@@ -8,7 +8,17 @@ import typer
 from fakecoin.cli.output import complain
 from fakecoin.errors import InputError
 
-COMMANDS = ("app", "score", "simulate", "tosses", "audit", "benchmark", "fit", "reproduce")
+COMMANDS = (
+    "app",
+    "score",
+    "simulate",
+    "tosses",
+    "audit",
+    "benchmark",
+    "fit",
+    "reproduce",
+    "switches",
+)
 
 
 def main(arguments: list[str] | None = None) -> int:

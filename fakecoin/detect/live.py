@@ -102,16 +102,22 @@ class LiveDetector(Detector, Generic[State]):
         p_faker = float(faker_probability(state.log_evidence)[0])
         return Inside({"Real coin": 1 - p_faker, "Faker": p_faker}, [])
 
+    def advance(self, state: State, batch: Flips) -> tuple[State, Trace]:
+        """Step through more flips of each sequence. A detector may have a quicker way."""
+        trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
+        for position, flips in enumerate(batch.T):
+            trace.p_heads[:, position] = state.p_heads
+            state = self.step(state, flips)
+            trace.log_evidence[:, position] = state.log_evidence
+        return state, trace
+
     def trace(self, batch: Flips) -> Trace:
         """The evidence and the predictions along each row."""
         trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
         for first in range(0, len(batch), self.batch_rows):
             rows = slice(first, first + self.batch_rows)
-            state = self.start(len(batch[rows]))
-            for position, flips in enumerate(batch[rows].T):
-                trace.p_heads[rows, position] = state.p_heads
-                state = self.step(state, flips)
-                trace.log_evidence[rows, position] = state.log_evidence
+            _, part = self.advance(self.start(len(batch[rows])), batch[rows])
+            trace.log_evidence[rows], trace.p_heads[rows] = part.log_evidence, part.p_heads
         return trace
 
     def evidence_paths(self, sequences: Iterable[FlipsLike]) -> list[Floats]:
@@ -144,6 +150,19 @@ class LiveDetector(Detector, Generic[State]):
 def faker_probability(log_evidence: Floats | float) -> Floats:
     """The posterior chance of a faker, from even prior odds."""
     return np.asarray(np.exp(-np.logaddexp(0, -log_evidence)))
+
+
+def chance_text(probability: float) -> str:
+    """A posterior for people. No finite evidence is certainty, so it is never 0% or 100%.
+
+    >>> [chance_text(p) for p in (0.0, 0.004, 0.5, 0.953, 1.0)]
+    ['<0.1%', '0.4%', '50%', '95.3%', '>99.9%']
+    """
+    if probability < 0.001:
+        return "<0.1%"
+    if probability > 0.999:
+        return ">99.9%"
+    return f"{probability:.0%}" if 0.01 < probability < 0.945 else f"{probability:.1%}"
 
 
 def caught_at(path: Floats) -> int | None:
