@@ -6,6 +6,7 @@ Moments lie on the first axis and paths on the last; axes between them share ran
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,7 +76,7 @@ def keep_possible(windows: Reals, moments: Reals, proposed: Reals) -> DriftStep:
     impossible, and then its covariances shrink until they fit. ``proposed`` is overwritten.
     """
     step = next_flip(windows, chance_of_heads(proposed), proposed[1:])
-    rejected = (slice(None), *np.nonzero(~step.possible()))
+    rejected: tuple[Any, ...] = (slice(None), *np.nonzero(~step.possible()))
     if len(rejected[1]):
         own_windows, kept = windows[rejected], moments[rejected]
         heads_room = own_windows * chance_of_heads(kept)
