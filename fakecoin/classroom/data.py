@@ -1,0 +1,34 @@
+"""A class's entries as the rest of the product takes them: sequences and a toss study."""
+
+from collections.abc import Iterable
+
+from fakecoin.classroom.room import Coin, Entry, Room, Task
+from fakecoin.flips import HEADS, TAILS, NamedSequence, parse_flips
+from fakecoin.study.data import Study, Trial
+
+_STARTS = {Coin.HEADS_UP: HEADS, Coin.TAILS_UP: TAILS}
+
+
+def class_label(room: Room) -> str:
+    return f"{'Simulated class' if room.simulated else 'Class'} {room.code}"
+
+
+def class_sequences(room: Room, entries: Iterable[Entry]) -> list[NamedSequence]:
+    return [
+        NamedSequence(
+            entry.nickname, parse_flips(entry.flips), entry.task is Task.FAKE, class_label(room)
+        )
+        for entry in entries
+        if entry.flips
+    ]
+
+
+def physical_tosses(entries: Iterable[Entry]) -> Study:
+    """The tosses of real coins. An on-screen coin has no side to start from, so it is left out."""
+    return Study(
+        tuple(
+            Trial.chained(entry.nickname, "", "1", _STARTS[entry.coin], parse_flips(entry.flips))
+            for entry in entries
+            if entry.flips and entry.coin in _STARTS
+        )
+    )

@@ -1,0 +1,52 @@
+"""The process's one database, and keeping a screen in step with it."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from fakecoin.classroom import Database, NoSuchRoomError, StorageError
+from fakecoin.classroom.door import Door
+from fakecoin.ui.text import plain
+
+RETRY_SECONDS = 5
+
+
+@st.cache_resource(show_spinner=False)
+def door() -> Door:
+    return Door(Database())
+
+
+def visitor_address() -> str:
+    return st.context.ip_address or "this computer"
+
+
+def redraw_when(changed: Callable[[], bool], *, every: float) -> None:
+    """Ask ``changed`` every so many seconds. Polling is what lets any process serve any room."""
+    drawn_at = time.monotonic()
+
+    @st.fragment(run_every=every)
+    def watch() -> None:
+        if time.monotonic() - drawn_at < every / 2:
+            return
+        try:
+            if changed():
+                st.rerun()
+        except NoSuchRoomError:
+            st.rerun()
+        except StorageError:
+            pass  # The screen stays as it is, so that a student can carry on.
+
+    watch()
+
+
+@contextmanager
+def waiting_for_storage() -> Iterator[None]:
+    """If the database fails, say why, and draw the page again shortly."""
+    try:
+        yield
+    except StorageError as error:
+        st.error(plain(str(error)), icon=":material/database_off:")
+        st.caption("This page keeps trying by itself. The other pages work without the database.")
+        redraw_when(lambda: True, every=RETRY_SECONDS)

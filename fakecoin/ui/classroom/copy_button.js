@@ -1,0 +1,15 @@
+// Copies text without ever putting it on the page.
+export default function ({ data, parentElement }) {
+  const button = parentElement.querySelector("button");
+  button.textContent = data.label;
+  button.onclick = () => {
+    // A laptop that serves its class over plain HTTP has no navigator.clipboard.
+    const box = Object.assign(document.createElement("textarea"), { value: data.text });
+    box.style = "position: fixed; opacity: 0";
+    button.after(box);
+    box.select();
+    const copied = document.execCommand("copy");
+    box.remove();
+    button.textContent = copied ? "Copied ✓" : "This browser would not copy it";
+  };
+}

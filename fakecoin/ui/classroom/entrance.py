@@ -1,0 +1,109 @@
+"""The first screen: join a room, open one, or go back to one of your own."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+import streamlit as st
+
+from fakecoin.classroom import Instructor, NoSuchRoomError, Stage
+from fakecoin.classroom.data import class_label
+from fakecoin.classroom.room import CODE_LENGTH, MAX_ROOM_FLIPS, MIN_ROOM_FLIPS, clean_code
+from fakecoin.ui.classroom import links
+from fakecoin.ui.classroom.connection import door, visitor_address, waiting_for_storage
+from fakecoin.ui.classroom.keyring import Keyring, keep_secret, read_keyring
+from fakecoin.ui.classroom.markup import counted
+from fakecoin.ui.frame import reporting_errors
+
+USUAL_FLIPS = 100
+MAX_LISTED_ROOMS = 50
+
+_MODES = {"A secret half tosses": False, "Everyone fakes": True}
+_STEPS = {
+    ":material/qr_code_2: Project the code": "Students join on their phones, with just a nickname.",
+    ":material/visibility_off: Each gets a secret task": "Toss a real coin, or make the flips up.",
+    ":material/celebration: Reveal": "The detector says who faked. Then everyone sees the truth.",
+}
+
+
+def entrance() -> None:
+    keyring = read_keyring()
+    students, instructors = st.columns([2, 3], border=True)
+    with students:
+        st.subheader("Students", anchor=False)
+        ask_for_code()
+    with instructors:
+        st.subheader("Instructors", anchor=False)
+        _offer_a_room()
+    with waiting_for_storage():
+        if keyring:
+            door().database.check()
+            _list_own_rooms(keyring)
+    for column, (step, detail) in zip(st.columns(len(_STEPS)), _STEPS.items(), strict=True):
+        column.markdown(f"**{step}**  \n{detail}")
+
+
+def ask_for_code() -> None:
+    with st.form("code", border=False):
+        typed = st.text_input(
+            "Room code",
+            placeholder=f"The {CODE_LENGTH} letters on the screen",
+            max_chars=2 * CODE_LENGTH,
+            autocomplete="off",
+        )
+        submitted = st.form_submit_button("Find the room", width="stretch")
+    if submitted:
+        with reporting_errors():
+            links.go_to("room", clean_code(typed))
+            st.rerun()
+
+
+def _offer_a_room() -> None:
+    with st.form("room", border=False):
+        with st.container(horizontal=True):
+            length = st.number_input(
+                "Flips each",
+                MIN_ROOM_FLIPS,
+                MAX_ROOM_FLIPS,
+                USUAL_FLIPS,
+                step=10,
+                width=150,
+                help="Tossing 100 takes about five minutes. More flips catch more fakers.",
+            )
+            mode = st.segmented_control("Tasks", _MODES, default=next(iter(_MODES)), required=True)
+        with st.container(horizontal=True):
+            real = st.form_submit_button("Open a room", type="primary", width="stretch")
+            simulated = st.form_submit_button("Try with a simulated class", width="stretch")
+    if real or simulated:
+        with reporting_errors():
+            instructor = _open_room(length, everyone_fakes=_MODES[mode], simulated=simulated)
+            keep_secret(instructor.code, instructor.secret)
+            links.go_to("teach", instructor.code)
+            st.rerun()
+
+
+def _open_room(length: int, *, everyone_fakes: bool, simulated: bool) -> Instructor:
+    door().count_new_room(visitor_address())
+    if not simulated:
+        return Instructor.open_room(door().database, length, everyone_fakes=everyone_fakes)
+    # Imported late, so that the entrance opens without loading the detector.
+    from fakecoin.classroom.simulated import open_simulated_room
+
+    return open_simulated_room(door().database, length, everyone_fakes=everyone_fakes)
+
+
+def _list_own_rooms(keyring: Keyring) -> None:
+    labels = {}
+    for code, secret in list(keyring.secrets.items())[::-1][:MAX_LISTED_ROOMS]:
+        with suppress(NoSuchRoomError):
+            room, entries = Instructor(door().database, code, secret).look()
+            offset = timedelta(minutes=st.context.timezone_offset or 0)
+            opened = datetime.fromtimestamp(room.opened_at, UTC) - offset
+            labels[code] = (
+                f"**{class_label(room)}** · {opened.day} {opened:%b, %H:%M} · "
+                f"{counted(len(entries), 'student')}{' · open' if room.stage is Stage.OPEN else ''}"
+            )
+    if labels:
+        st.subheader("Your rooms", anchor=False)
+        with st.container(horizontal=True):
+            for code, label in labels.items():
+                st.button(label, key=f"own-{code}", on_click=links.go_to, args=("teach", code))

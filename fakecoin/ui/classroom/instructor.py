@@ -1,0 +1,126 @@
+"""The instructor's screen, made for a projector: the lobby, then the reveal."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from fakecoin.classroom import Entry, Instructor, NoSuchRoomError, Room, Stage
+from fakecoin.classroom.data import class_label
+from fakecoin.classroom.room import clean_code
+from fakecoin.ui.classroom import links
+from fakecoin.ui.classroom.connection import door, redraw_when, waiting_for_storage
+from fakecoin.ui.classroom.keyring import Keyring, keep_secret, read_keyring
+from fakecoin.ui.classroom.lobby import lobby
+from fakecoin.ui.classroom.manage import manage
+from fakecoin.ui.classroom.markup import use_styles
+from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.text import plain
+
+POLL_SECONDS = 2
+"""How soon the projector follows a step taken on the instructor's other device."""
+
+_STEP_NAMES = {
+    Stage.GUESSES: "The detector's guesses",
+    Stage.TRUTH: "The truth",
+    Stage.FAKERS: "The best fakers",
+    Stage.HABITS: "Shared habits",
+}
+
+
+def instructor_screen(code: str) -> None:
+    use_styles("projector")
+    keyring = read_keyring()
+    if keyring is None:
+        st.caption("Opening the room…")
+        return
+    with waiting_for_storage():
+        instructor = _unlock(code, keyring)
+        if instructor is None:
+            _show_locked(code)
+            return
+        room, entries = instructor.look()
+        _show_controls(instructor, room)
+        # Keyed by stage, so that nothing of one step lingers while the next is drawn.
+        with st.container(key=f"stage-{room.stage.name}"):
+            _show_stage(instructor, room, entries)
+        redraw_when(lambda: instructor.look()[0] != room, every=POLL_SECONDS)
+
+
+def _unlock(code: str, keyring: Keyring) -> Instructor | None:
+    """A link's secret is kept only if it works: a broken link must not replace a good key."""
+    try:
+        code = clean_code(code)
+    except NoSuchRoomError:
+        return None
+    kept = keyring.secrets.get(code, "")
+    for secret in (kept, links.secret_in(keyring.offered)):
+        instructor = Instructor(door().database, code, secret)
+        try:
+            instructor.look()
+        except NoSuchRoomError:
+            continue
+        if secret != kept:
+            keep_secret(code, secret)
+            st.rerun()
+        return instructor
+    return None
+
+
+def _show_locked(code: str) -> None:
+    st.title("This is the instructor's screen", anchor=False)
+    st.markdown("It needs the room's secret link. If you have used it, the room may be deleted.")
+    with st.form("unlock", width=600):
+        link = st.text_input("Paste the secret link", type="password", autocomplete="off")
+        if st.form_submit_button("Unlock"):
+            with reporting_errors():
+                instructor = Instructor(door().database, code, links.secret_in(link))
+                instructor.look()
+                keep_secret(instructor.code, instructor.secret)
+                st.rerun()
+    with st.container(horizontal=True):
+        st.button("Join as a student", type="primary", on_click=links.go_to, args=("room", code))
+        st.button("Back to the classroom", on_click=links.go_to_entrance)
+
+
+def _show_controls(instructor: Instructor, room: Room) -> None:
+    def step(
+        label: str, stage: Stage, *, primary: bool = False, shortcut: str | None = None
+    ) -> None:
+        if st.button(
+            label,
+            type="primary" if primary else "secondary",
+            shortcut=shortcut,
+            key=f"{room.stage.name}-{stage.name}",
+        ):
+            instructor.go_to(stage)
+            st.rerun()
+
+    with st.container(key="controls", horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Classroom", type="tertiary", icon=":material/home:", on_click=links.go_to_entrance
+        )
+        st.badge(plain(class_label(room)), color="orange" if room.simulated else "gray")
+        st.space("stretch")
+        if st.button("Manage", type="tertiary", icon=":material/settings:"):
+            manage(instructor)
+        if room.stage is Stage.OPEN:
+            step("Close the room", Stage.CLOSED)
+        elif room.stage is Stage.CLOSED:
+            step("Reopen the room", Stage.OPEN)
+        else:
+            step("Back", Stage(room.stage - 1), shortcut="Left")
+        if room.stage < Stage.PLOT:
+            step("Start the reveal", Stage.PLOT, primary=True)
+        elif room.stage < Stage.HABITS:
+            following = Stage(room.stage + 1)
+            step(_STEP_NAMES[following], following, primary=True, shortcut="Right")
+
+
+def _show_stage(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:
+    if room.stage < Stage.PLOT:
+        lobby(instructor, room)
+        return
+    # Imported late, so that opening a room does not wait for the detector to load.
+    from fakecoin.ui.classroom.reveal import reveal
+
+    reveal(room, entries)

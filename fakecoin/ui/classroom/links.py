@@ -1,0 +1,34 @@
+"""The classroom's addresses: ``?room=CODE`` for students and ``?teach=CODE`` for the instructor."""
+
+from typing import Literal
+
+import streamlit as st
+
+from fakecoin.classroom.address import phone_urls
+
+_SECRET_MARK = "#key="  # A browser sends what follows # to no server, so no log holds it.
+
+
+def go_to(screen: Literal["room", "teach"], code: str) -> None:
+    st.query_params.from_dict({screen: code})
+
+
+def go_to_entrance() -> None:
+    st.query_params.clear()
+
+
+def urls_for_phones() -> list[str]:
+    return phone_urls(st.context.url or "", st.get_option("server.address"))
+
+
+def join_link(page_url: str, code: str) -> str:
+    return f"{page_url}?room={code}"
+
+
+def secret_link(code: str, secret: str) -> str:
+    page_url = next(iter(urls_for_phones()), st.context.url)
+    return f"{page_url}?teach={code}{_SECRET_MARK}{secret}"
+
+
+def secret_in(link: str) -> str:
+    return link.strip().rpartition(_SECRET_MARK)[2]

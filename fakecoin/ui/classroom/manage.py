@@ -1,0 +1,69 @@
+"""The instructor's dialog: the secret link, the export, removing a student, deleting the room."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from fakecoin.classroom import Entry, Instructor, Room
+from fakecoin.ui.classroom import links
+from fakecoin.ui.classroom.keyring import copy_button, forget_secret
+from fakecoin.ui.frame import reporting_errors
+
+
+@st.dialog("Manage the room", width="medium", on_dismiss="rerun")
+def manage(instructor: Instructor) -> None:
+    with reporting_errors():
+        room, entries = instructor.look()
+        st.markdown(
+            "This browser holds the room's key. To run the room from another device, or to keep "
+            "the key safe, copy the secret link. Whoever has it can do everything here."
+        )
+        copy_button("Copy the secret link", links.secret_link(room.code, instructor.secret))
+        if entries:
+            _offer_removal(instructor, entries)
+            _offer_results(room, entries)
+        with st.container(horizontal=True):
+            with st.popover("Forget the key"):
+                st.markdown("For a shared computer. Only the secret link will open the room then.")
+                if st.button("Forget it on this computer"):
+                    _leave(room)
+            with st.popover("Delete the room"):
+                st.markdown("Every nickname and flip in it is deleted. This cannot be undone.")
+                if st.button("Delete it for good", type="primary"):
+                    instructor.delete_room()
+                    _leave(room)
+
+
+def _offer_removal(instructor: Instructor, entries: Sequence[Entry]) -> None:
+    nicknames = {entry.id: entry.nickname for entry in entries}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Remove a student and their flips",
+            nicknames,
+            index=None,
+            format_func=nicknames.__getitem__,
+            key="to_remove",
+        )
+        if st.button("Remove", disabled=chosen is None) and chosen is not None:
+            instructor.remove(chosen)
+            st.rerun()
+
+
+def _offer_results(room: Room, entries: Sequence[Entry]) -> None:
+    # Imported late, so that opening a room does not wait for the detector to load.
+    from fakecoin.ui.classroom.export import class_table, download_button
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_button(room, entries, key="manage-csv")
+        peek = st.toggle("Show tasks and results (spoils the reveal)")
+    if peek:
+        columns = ["id", "task", "guess", "flips"]
+        st.dataframe(
+            class_table(room, entries), column_order=columns, column_config={"id": "nickname"}
+        )
+
+
+def _leave(room: Room) -> None:
+    forget_secret(room.code)
+    links.go_to_entrance()
+    st.rerun()

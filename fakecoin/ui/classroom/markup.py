@@ -1,0 +1,65 @@
+"""The HTML that the screens share. Every text passes through ``tag``, which escapes it."""
+
+import html
+from collections.abc import Iterable
+from pathlib import Path
+
+import streamlit as st
+
+from fakecoin.flips import HEADS, Flips, run_lengths
+from fakecoin.ui import colours
+
+_COLOURS = (
+    f":root {{ --heads: {colours.HEADS}; --tails: {colours.TAILS}; --fake: {colours.FAKE}; "
+    f"--real: {colours.REAL}; --accent: {colours.ACCENT}; --neutral: {colours.NEUTRAL}; }}"
+)
+_STYLES = {
+    path.stem: path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("*.css")
+}
+
+
+class Html(str):
+    """Markup that is already safe."""
+
+
+def tag(name: str, classes: str, *children: str, **variables: float) -> Html:
+    """An element. Plain strings stay text; ``variables`` become CSS variables.
+
+    >>> tag("p", "name", "<b>", tag("i", ""), done=0.5)
+    '<p class="name" style="--done:0.5;">&lt;b&gt;<i class="" style=""></i></p>'
+    """
+    inside = "".join(child if isinstance(child, Html) else html.escape(child) for child in children)
+    style = "".join(f"--{variable}:{value:.4g};" for variable, value in variables.items())
+    return Html(f'<{name} class="{classes}" style="{style}">{inside}</{name}>')
+
+
+def use_styles(screen: str) -> None:
+    """Load shared.css and the screen's own file."""
+    st.html(f"<style>{_COLOURS}{_STYLES['shared']}{_STYLES[screen]}</style>")
+
+
+def strip(flips: Flips) -> Html:
+    """A sequence as a bar code, one block a run."""
+    sides = ("H", "T") if flips[0] == HEADS else ("T", "H")
+    runs = (tag("i", sides[n % 2], run=run) for n, run in enumerate(run_lengths(flips)))
+    return tag("div", "class-strip", *runs)
+
+
+def percent(chance: float) -> str:
+    """A chance that is never rounded to certainty.
+
+    >>> percent(0.001), percent(0.5), percent(0.999)
+    ('<1%', '50%', '>99%')
+    """
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def roster(chips: Iterable[Html], class_size: int) -> Html:
+    """Names as chips, smaller in a larger class so that they still fit on the projector."""
+    return tag(
+        "ul", "class-roster", *chips, size=min(1.25, max(0.62, (22 / max(class_size, 1)) ** 0.33))
+    )

@@ -1,0 +1,152 @@
+"""The student's screen, made for a phone: a nickname, a secret task, then the pad."""
+
+import secrets
+from collections.abc import Callable
+
+import streamlit as st
+
+from fakecoin.classroom import Coin, Entry, NoSuchRoomError, Seat, Stage, Student, Task
+from fakecoin.classroom.room import MAX_NICKNAME
+from fakecoin.ui.classroom import links
+from fakecoin.ui.classroom.connection import door, redraw_when, visitor_address, waiting_for_storage
+from fakecoin.ui.classroom.entrance import ask_for_code
+from fakecoin.ui.classroom.markup import tag, use_styles
+from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.pad import entry_pad, kept_in_browser
+from fakecoin.ui.text import plain
+
+BATCH_SECONDS = 3
+WAITING_POLL_SECONDS = 4
+BUSY_POLL_SECONDS = 10
+"""A student who is entering flips hears of a closed room from the pad, so this can be slow."""
+
+_COINS = {
+    Coin.HEADS_UP: "I have a coin, and **heads** is up",
+    Coin.TAILS_UP: "I have a coin, and **tails** is up",
+    Coin.ON_SCREEN: "I have no coin: give me one on screen",
+}
+_STARTS = {Coin.HEADS_UP: "H", Coin.TAILS_UP: "T"}
+
+
+def student_screen(code: str) -> None:
+    use_styles("phone")
+    offered = st.session_state.setdefault("student_token", secrets.token_urlsafe(24))
+    # Joining waits until the browser holds the token: a refresh then finds the same entry.
+    token = kept_in_browser("student", default=offered)
+    if not token:
+        st.caption("Finding your seat…")
+        return
+    with waiting_for_storage():
+        try:
+            student = door().admit(code, token, visitor_address())
+        except NoSuchRoomError as error:
+            st.error(plain(str(error)), icon=":material/error:")
+            ask_for_code()
+            _offer_the_way_out()
+        else:
+            _show_seat(student, student.seat())
+
+
+def _show_seat(student: Student, seat: Seat) -> None:
+    room, entry = seat.room, seat.entry
+
+    def watch(every: float) -> None:
+        def changed() -> bool:
+            now = student.seat()
+            return now.room != room or (now.entry and now.entry.id) != (entry and entry.id)
+
+        redraw_when(changed, every=every)
+
+    nickname = tag("b", "", entry.nickname if entry else "")
+    st.html(tag("div", "class-top", nickname, tag("span", "", f"Room {room.code}")))
+    if room.stage is not Stage.OPEN:
+        _show_closed_room(student, seat)
+        watch(WAITING_POLL_SECONDS)
+    elif entry is None:
+        _ask_for_nickname(student)
+    else:
+        if entry.task is Task.TOSS and entry.coin is None:
+            _ask_for_coin(student)
+        else:
+            _collect_flips(student, seat, entry, lambda: watch(WAITING_POLL_SECONDS))
+        watch(BUSY_POLL_SECONDS)
+
+
+def _show_closed_room(student: Student, seat: Seat) -> None:
+    if seat.entry is None:
+        st.info("This room is closed. If the instructor reopens it, you can join here.")
+        _offer_the_way_out()
+        return
+    # Imported late, so that joining does not wait for the detector to load.
+    from fakecoin.ui.classroom.own_result import show_own_result
+
+    show_own_result(student, seat.room, seat.entry)
+
+
+def _ask_for_nickname(student: Student) -> None:
+    st.title("Real or fake?", anchor=False)
+    st.markdown("You are about to get a secret task. First, what shall we call you?")
+    with st.form("join", border=False):
+        nickname = st.text_input(
+            "Nickname", key="nickname", max_chars=MAX_NICKNAME, autocomplete="off"
+        )
+        joined = st.form_submit_button("Join", key="join-room", type="primary", width="stretch")
+    if joined:
+        with reporting_errors():
+            student.join(nickname)
+            st.rerun()
+    st.caption("The class will see it. Only your nickname, your task and your flips are stored.")
+
+
+def _show_task(title: str, detail: str) -> None:
+    # Both tasks look alike from the next seat.
+    heading = tag("small", "", "Your secret task"), tag("h2", "", title)
+    st.html(tag("div", "class-card", *heading, tag("p", "", detail)))
+
+
+def _ask_for_coin(student: Student) -> None:
+    _show_task("Toss a real coin", "Put a coin on your thumb and look at it. Which side is up?")
+    for coin, label in _COINS.items():
+        if st.button(label, key=f"coin-{coin.name}", width="stretch"):
+            _choose_coin(student, coin)
+
+
+def _choose_coin(student: Student, coin: Coin | None) -> None:
+    with reporting_errors():
+        student.choose_coin(coin)
+        st.rerun()
+
+
+def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[], None]) -> None:
+    length = seat.room.length
+    if entry.task is Task.FAKE:
+        _show_task("Fake it", f"Make up {length} flips that look like a real coin's. No coin!")
+    elif seat.dealt:
+        _show_task("Toss the screen's coin", f"Toss it {length} times. It is a fair one.")
+    else:
+        _show_task(
+            "Toss your coin",
+            "Toss it, catch it and tap the side that is up. Toss again without turning it over.",
+        )
+
+    def below(flips: str) -> None:
+        if len(flips) == length:
+            st.success(f"All {length} are in. Keep a straight face.", icon=":material/check:")
+            wait()
+        elif entry.coin and not flips and st.button("Choose the coin again", type="tertiary"):
+            _choose_coin(student, None)
+
+    entry_pad(
+        f"{student.code}-{entry.id}-{'screen' if seat.dealt else 'hand'}",
+        save=student.save,
+        below=below,
+        saved=entry.flips,
+        length=length,
+        start=_STARTS.get(entry.coin, "") if entry.coin else "",
+        dealt=seat.dealt,
+        send_every=BATCH_SECONDS,
+    )
+
+
+def _offer_the_way_out() -> None:
+    st.button("Back to fakecoin", type="tertiary", on_click=links.go_to_entrance)
