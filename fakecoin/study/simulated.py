@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fakecoin.flips import Flips
 from fakecoin.study.data import UNKNOWN, Study, Trial
@@ -31,7 +32,7 @@ _SAME_SIDE_RATES = dict(
 _COINS = ("1 euro", "50 cents", "10 pence", "Quarter")
 _FIRST_DAY = datetime(2024, 3, 4, 10)
 _RECODED_TRIALS = (3, 8, 15, 19)
-_TYPIST_REPEATS = (0.42, 0.3, 0.12, 0.05)
+_TYPIST_REPEATS = (0.45, 0.25, 0.08, 0.03)
 """The chance that a simulated faker extends a run of 1, 2, 3 or more."""
 
 
@@ -67,7 +68,7 @@ def simulated_study(seed: int = 0) -> SimulatedStudy:
     return SimulatedStudy(Study(tuple(reported.values())), tuple(recodings))
 
 
-def landings_from(start: int, same_side: np.ndarray) -> Flips:
+def landings_from(start: int, same_side: NDArray[np.bool_]) -> Flips:
     """The landings of tosses that each start where the last one landed.
 
     >>> landings_from(1, np.array([True, False, True])).tolist()
@@ -76,7 +77,7 @@ def landings_from(start: int, same_side: np.ndarray) -> Flips:
     return np.asarray((start + np.cumsum(~same_side)) % 2, dtype=np.int8)
 
 
-def _same_sides(letter: str, number: int, rng: np.random.Generator) -> np.ndarray:
+def _same_sides(letter: str, number: int, rng: np.random.Generator) -> NDArray[np.bool_]:
     if letter == "C" or (letter == "H" and number >= 22):
         return _typed(rng)
     if letter == "J":
@@ -84,7 +85,7 @@ def _same_sides(letter: str, number: int, rng: np.random.Generator) -> np.ndarra
     return rng.random(TOSSES_EACH) < _SAME_SIDE_RATES[letter]
 
 
-def _typed(rng: np.random.Generator) -> np.ndarray:
+def _typed(rng: np.random.Generator) -> NDArray[np.bool_]:
     repeats, run = [], 0
     for draw in rng.random(TOSSES_EACH):
         repeats.append(draw < _TYPIST_REPEATS[min(run, len(_TYPIST_REPEATS) - 1)])

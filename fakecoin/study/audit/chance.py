@@ -10,7 +10,7 @@ from fakecoin.flips import Flips, count_switches
 FALSE_ALARM_RATE = 0.01
 """How often a significance test may flag anything at all in an honest study."""
 
-HONEST_RATES = (0.49, 0.70)
+HONEST_RATES = (0.5, 0.7)
 """The same-side rates that need no explanation. Honest tossers have reached 60%."""
 
 HONEST_DRIFT = 0.03

@@ -1,8 +1,8 @@
 """Did a person make up some of a tosser's trials?
 
 The evidence sets "some of these trials are a faker's" against the honest coin that explains them
-best. Whatever that coin's rate, the evidence has an expectation of at most 1, so by Markov's
-inequality all of K honest tossers stay under 20 K to 1 with probability at least 95%.
+best. Whatever that coin's rate, the evidence has an expectation of at most 1: it is an e-value.
+So among K honest tossers, any reaches 20 K to 1 with probability at most 5%.
 """
 
 import math
@@ -21,12 +21,12 @@ from fakecoin.study.audit.stretches import Stretch, by_tosser
 
 Series: TypeAlias = tuple[Stretch, ...]
 
-FAKED_SHARES = np.array([0.003, 0.01, 0.03, 0.1, 0.3, 0.7, 1 - 1e-9])
+FAKED_SHARES = (0.01, 0.1, 0.5, 0.99)
 """The shares of their trials that cheats make up, equally likely."""
-SERIES_LENGTHS = (2, 3, 5)
-"""How many of a tosser's least coin-like trials the detector also reads as one person's work."""
+SERIES_LENGTHS = (3, 6)
+"""How many trials the detector also reads in one go, so that it can learn a person's habits."""
 
-_SAME_SIDE_RATES = np.linspace(*HONEST_RATES, 22)
+_SAME_SIDE_RATES = np.linspace(*HONEST_RATES, 21)
 _HEADS_RATES = np.linspace(1 - HONEST_RATES[1], HONEST_RATES[1], 41)
 _BATCH = 512
 
@@ -39,7 +39,7 @@ class Screening:
     log_evidence: float
     """The natural log of the odds that some trials are made up, against none."""
     log_threshold: float
-    """What the evidence must reach, given the number of tossers."""
+    """What the evidence must reach, given the other tossers."""
     stretches: Sequence[Stretch]
     trial_evidence: Floats
     """The log evidence of each stretch alone, against the same honest coin."""
@@ -59,48 +59,82 @@ class Screening:
 def screen_tossers(
     stretches: Sequence[Stretch],
     detector: LiveDetector[FilterState],
-    progress: Callable[[float], None],
+    progress: Callable[[float], None] = lambda share: None,
 ) -> list[Screening]:
     """Weigh the evidence against each tosser, strongest first."""
     tossers = by_tosser(stretches)
     faker = _faker_likelihoods(detector, [(stretch,) for stretch in stretches], progress)
-    series = {tosser: _suspect_series(own, faker) for tosser, own in tossers.items()}
-    faker |= _faker_likelihoods(detector, list(chain(*series.values())), lambda _: progress(1))
+    priors = [_suspect_series(own, faker) for own in tossers.values()]
+    faker |= _faker_likelihoods(detector, list(chain(*priors)), lambda _: progress(1))
 
-    log_threshold = LOG_CAUGHT + math.log(len(tossers))
-    screenings = []
-    for tosser, own in tossers.items():
-        # One row a stretch, one column an honest coin.
-        ratios = np.array([[faker[stretch,]] for stretch in own]) - _honest_likelihoods(own)
-        # Half the prior goes to scattered fakes, and half is shared among all possible series.
-        evidence = _evidence_of_scattered_fakes(ratios)
-        for picks in series[tosser]:
-            log_choices = math.log(len(SERIES_LENGTHS) * math.comb(len(own), len(picks)))
-            ratio = faker[picks] - _honest_likelihoods(picks).sum(axis=0)
-            evidence = np.logaddexp(evidence, ratio - log_choices)
-        kindest = evidence.argmin()
-        log_evidence = float(evidence[kindest]) - math.log(2)
-        screenings.append(Screening(tosser, log_evidence, log_threshold, own, ratios[:, kindest]))
+    weighed = [
+        _weigh(own, prior, faker) for own, prior in zip(tossers.values(), priors, strict=True)
+    ]
+    threshold = log_threshold([evidence for evidence, _ in weighed])
+    screenings = [
+        Screening(tosser, evidence, threshold, own, by_trial)
+        for (tosser, own), (evidence, by_trial) in zip(tossers.items(), weighed, strict=True)
+    ]
     return sorted(screenings, key=lambda screening: -screening.log_evidence)
 
 
-def _evidence_of_scattered_fakes(ratios: Floats) -> Floats:
-    """The evidence if each trial is made up by itself, with a chance from FAKED_SHARES."""
-    by_share = [
-        np.logaddexp(math.log1p(-share), math.log(share) + ratios).sum(axis=0)
-        for share in FAKED_SHARES
-    ]
-    return np.asarray(special.logsumexp(by_share, axis=0) - math.log(len(FAKED_SHARES)))
+def log_threshold(log_evidences: Sequence[float]) -> float:
+    """Benjamini-Hochberg for e-values: k of K tossers are flagged if each reaches 20 K / k.
 
-
-def _suspect_series(own: list[Stretch], faker: dict[Series, float]) -> list[Series]:
-    """The most faker-like stretches, in the order of the file, for each series length.
-
-    The evidence sums over every choice of stretches. Leaving the others out can only lower it, so
-    choosing by the data keeps it valid.
+    >>> round(math.exp(log_threshold(np.log([1, 3, 79, 0.5])))), round(
+    ...     math.exp(log_threshold(np.log([1, 41, 79, 0.5]))))
+    (80, 40)
     """
-    ranked = np.argsort([-faker[s,] - len(s.flips) * math.log(2) for s in own], kind="stable")
-    return [tuple(own[i] for i in sorted(ranked[:n])) for n in SERIES_LENGTHS if n <= len(own)]
+    count = len(log_evidences)
+    bars = LOG_CAUGHT + np.log(count / np.arange(1, count + 1))
+    cleared = np.sort(log_evidences)[::-1] >= bars
+    return float(bars[cleared].min(initial=bars[0]))
+
+
+def _weigh(
+    own: list[Stretch], priors: dict[Series, float], faker: dict[Series, float]
+) -> tuple[float, Floats]:
+    """The log evidence against a tosser, and against each trial, for the kindest honest coin."""
+    # One row a stretch, one column an honest coin.
+    ratios = np.array([[faker[stretch,]] for stretch in own]) - _honest_likelihoods(own)
+    in_series = [
+        math.log(prior) + faker[series] - _honest_likelihoods(series).sum(axis=0)
+        for series, prior in priors.items()
+    ]
+    evidence = np.logaddexp.reduce([_scattered_evidence(ratios), *in_series]) - math.log(2)
+    kindest = evidence.argmin()
+    return float(evidence[kindest]), ratios[:, kindest]
+
+
+def _scattered_evidence(ratios: Floats) -> Floats:
+    """The log evidence if each trial is made up by itself, given that at least one is."""
+    by_share = []
+    for share in FAKED_SHARES:
+        log_none = len(ratios) * math.log1p(-share)
+        gain = np.logaddexp(0, ratios + special.logit(share)).sum(axis=0)
+        # The sum over every choice of faked trials is exp(log_none + gain); take out "none".
+        by_share.append(log_none + gain + np.log(np.expm1(-gain) / math.expm1(log_none)))
+    return np.asarray(np.logaddexp.reduce(by_share) - math.log(len(FAKED_SHARES)))
+
+
+def _suspect_series(own: list[Stretch], faker: dict[Series, float]) -> dict[Series, float]:
+    """The most faker-like series of each length, with their prior probabilities.
+
+    A cheat is as likely to fake neighbouring trials as any trials. The evidence is a sum over all
+    such series; leaving some out only lowers it, so choosing the best by the data keeps it valid.
+    """
+    gains = np.array([faker[stretch,] + len(stretch.flips) * math.log(2) for stretch in own])
+    lengths = {min(length, len(own)) for length in SERIES_LENGTHS}
+    priors: dict[Series, float] = {}
+    for length in sorted(lengths):
+        first = int(np.convolve(gains, np.ones(length), "valid").argmax())
+        for indices, choices in (
+            (range(first, first + length), len(own) - length + 1),
+            (sorted(np.argsort(-gains)[:length].tolist()), math.comb(len(own), length)),
+        ):
+            series = tuple(own[index] for index in indices)
+            priors[series] = priors.get(series, 0) + 1 / (2 * len(lengths) * choices)
+    return priors
 
 
 def _faker_likelihoods(

@@ -12,13 +12,14 @@ from fakecoin.study.audit.fabrication import Screening
 from fakecoin.study.audit.near_copies import NearCopy
 from fakecoin.study.audit.recoding import Recoded
 from fakecoin.study.audit.spread import MIN_TRIALS, Spread
+from fakecoin.study.wording import counted, odds
 
 Check: TypeAlias = Literal["Made-up trials", "Duplicates", "Spread", "Re-coding"]
 
 CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
 MAX_LISTED = 5
 """Flags of one kind past this many are counted, not spelt out."""
-_CLEAR_ODDS = 3
+_CLEAR = math.log(3)
 _LEAN_TOWARDS = {
     "outcome": "same side or other side",
     "side": "heads or tails",
@@ -54,21 +55,6 @@ def describe_scope(audit: Audit) -> str:
     return text
 
 
-def odds(log_odds: float) -> str:
-    """Odds of 1 or more, in words.
-
-    >>> odds(math.log(2.34)), odds(math.log(980)), odds(5000)
-    ('2.3 to 1', '980 to 1', 'over a million to 1')
-    """
-    if log_odds > math.log(1e6):
-        return "over a million to 1"
-    return f"{math.exp(log_odds):,.{int(log_odds < math.log(10))}f} to 1"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _flags(check: Check, texts: Sequence[str]) -> Iterator[Finding]:
     yield from (Finding(check, True, text) for text in texts[:MAX_LISTED])
     if len(texts) > MAX_LISTED:
@@ -87,8 +73,8 @@ def _describe_screening(screening: Screening) -> str:
     suspects = [stretch.name for stretch in screening.suspects]
     more = f" and {len(suspects) - 3:,} more" if len(suspects) > 3 else ""
     return (
-        f"{screening.tosser} has trials that look more like a person's flips than a coin's, by "
-        f"{odds(screening.log_evidence)}. Look again at {'; '.join(suspects[:3])}{more}."
+        f"{screening.tosser} has trials that look more like a person's flips than a coin's "
+        f"({odds(screening.log_evidence)}). Look again at {'; '.join(suspects[:3])}{more}."
     )
 
 
@@ -155,28 +141,27 @@ def _recoding(audit: Audit) -> Iterator[Finding]:
     yield Finding("Re-coding", False, text)
     if errors.rate.errors:
         for kind, lean in errors.leans.items():
-            yield Finding("Re-coding", lean.flagged, describe_lean(kind, lean))
+            yield Finding("Re-coding", lean.flagged, _describe_lean(kind, lean))
     yield from _flags("Re-coding", [_describe_misfit(r) for r in audit.recoded if not r.kept])
 
 
-def describe_lean(kind: str, lean: Lean) -> str:
-    evidence = lean.log_bayes_factor
+def _describe_lean(kind: str, lean: Lean) -> str:
+    evidence = odds(lean.log_bayes_factor)
     if lean.flagged:
         worst = lean.rates[lean.worst]
         count = f"{worst.errors:,} of {worst.places:,} tosses differ from the video"
         if kind == "tosser":
             return (
-                f"Errors are commoner for some tossers, by {odds(evidence)}, and most for "
-                f"{lean.worst}: {count}. Videos that are hard to read would do that too."
+                f"Errors are commoner for some tossers ({evidence}), most of all {lean.worst}: "
+                f"{count}. Videos that are hard to read would do that too."
             )
-        return f"Errors lean to reporting {lean.worst}, by {odds(evidence)}: {count}."
+        return f"Errors lean to reporting {lean.worst} ({evidence}): {count}."
     towards = _LEAN_TOWARDS[kind]
-    if evidence <= -math.log(_CLEAR_ODDS):
-        return f"The errors do not seem to lean to {towards} ({odds(-evidence)} against)."
-    if evidence >= math.log(_CLEAR_ODDS):
-        return f"The errors may lean to {towards} ({odds(evidence)}, too little for a flag)."
-    side = "for" if evidence > 0 else "against"
-    return f"It is unclear whether the errors lean to {towards} ({odds(abs(evidence))} {side})."
+    if lean.log_bayes_factor <= -_CLEAR:
+        return f"Errors do not seem to lean to {towards} ({evidence})."
+    if lean.log_bayes_factor >= _CLEAR:
+        return f"Errors may lean to {towards} ({evidence}), but that is too weak for a flag."
+    return f"It is unclear whether errors lean to {towards} ({evidence})."
 
 
 def _describe_misfit(recoded: Recoded) -> str:

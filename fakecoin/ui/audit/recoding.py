@@ -1,0 +1,129 @@
+"""Choosing trials to check against their videos, and what that check found."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from fakecoin.files.export import rows_to_csv
+from fakecoin.study.audit import Audit, picks_table, trials_to_recode
+from fakecoin.study.audit.alignment import align
+from fakecoin.study.audit.error_rates import Errors
+from fakecoin.study.audit.recoding import Recoded
+from fakecoin.study.audit.sampling import FLAGGED_FACTOR, MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
+from fakecoin.study.wording import counted
+from fakecoin.ui import charts, colours
+from fakecoin.ui.audit.running import ask_for_recodings, with_recodings
+from fakecoin.ui.audit.strips import draw_alignment
+from fakecoin.ui.audit.summary import list_check
+from fakecoin.ui.linked import Number
+from fakecoin.ui.text import plain
+
+EACH = Number("each", PER_TOSSER, 1, MAX_PER_TOSSER, 1)
+SEED = Number("seed", 0, 0, MAX_SEED, 1)
+
+_GROUPS_SHOWN = 15
+
+
+def draw(audit: Audit) -> None:
+    st.subheader("1. Pick trials to check against their videos", anchor=False)
+    _sample(audit)
+    st.subheader("2. Compare what the videos show", anchor=False)
+    if audit.recoded:
+        st.caption("These re-codings are simulated too. With your own study, upload them here.")
+    else:
+        st.caption(
+            "Fill in the sheet's sequence column from the videos, without looking at the reports: "
+            "h, t, x for a failed toss and u for one you cannot see. Either side may be heads."
+        )
+        ask_for_recodings()
+        audit = with_recodings(audit)
+    if audit.recoded:
+        _results(audit)
+
+
+def _sample(audit: Audit) -> None:
+    choices, listing = st.columns([2, 3], gap="large")
+    with choices:
+        with st.container(horizontal=True):
+            per_tosser, seed = EACH.field("Trials a tosser"), SEED.field("Seed")
+        picks = trials_to_recode(audit, per_tosser=per_tosser, seed=seed)
+        st.caption(
+            f"The same seed gives the same list. Flagged tossers get {FLAGGED_FACTOR} times as "
+            "many, and the trials that a check points at."
+        )
+        st.download_button(
+            f"Download the sheet of {counted(len(picks), 'trial')}",
+            rows_to_csv(*picks_table(picks)),
+            f"to-recode-seed-{seed}.csv",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+    listing.dataframe(
+        [{"Tosser": p.stretch.tosser, "Trial": p.stretch.name, "Why": p.why} for p in picks],
+        height=212 if len(picks) > 5 else "auto",
+    )
+
+
+def _results(audit: Audit) -> None:
+    errors = audit.errors
+    words, picture = st.columns(2, gap="large")
+    with words:
+        list_check(audit, "Re-coding")
+        if errors.kept:
+            st.caption(
+                f"Gaps are not errors here. Of the tosses, {errors.only_reported:,} went "
+                f"unseen, and {errors.only_recoded:,} were seen only by the auditor. Counting the "
+                f"latter gives {errors.rate_with_omissions}."
+            )
+    if errors.kept:
+        with picture:
+            charts.show(_rates_chart(errors))
+    _one_recoding(audit.recoded)
+
+
+def _rates_chart(errors: Errors) -> go.Figure:
+    rows = [("<b>All</b>", errors.rate)]
+    for kind, lean in errors.leans.items():
+        prefix = "" if kind == "tosser" else "Reported "
+        highest = sorted(lean.rates.items(), key=lambda item: -item[1].interval[0])[:_GROUPS_SHOWN]
+        rows += [(charts.chart_text(prefix + group), rate) for group, rate in highest]
+    rates = [rate for _, rate in rows]
+    points = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [rate.mean for rate in rates],
+        "y": [name for name, _ in rows],
+        "error_x": {
+            "array": [rate.interval[1] - rate.mean for rate in rates],
+            "arrayminus": [rate.mean - rate.interval[0] for rate in rates],
+            "width": 0,
+        },
+        "marker": {"size": 9, "color": colours.ACCENT},
+        "hovertext": [f"{rate.errors:,} of {rate.places:,}: {rate}" for rate in rates],
+        "hoverinfo": "text",
+    }
+    figure = charts.chart([points], x="Error rate, with 95% interval", height=90 + 22 * len(rows))
+    figure.update_xaxes(tickformat=".1~%", rangemode="tozero")
+    figure.update_yaxes(type="category", autorange="reversed")
+    return figure
+
+
+def _one_recoding(recoded: Sequence[Recoded]) -> None:
+    worst_first = sorted(recoded, key=lambda r: -r.alignment.mismatches if r.alignment else 0)
+    index = st.selectbox(
+        "Show the alignment of",
+        range(len(worst_first)),
+        format_func=lambda index: f"{index + 1}. {_label(worst_first[index])}",
+    )
+    chosen = worst_first[index]
+    if chosen.alignment:
+        draw_alignment(chosen.alignment, plain(f"Above: {chosen.reported}. Below: the video."))
+    if likely := chosen.likely_trial:
+        caption = plain(f"A better fit. Above: {likely}. Below: the same video.")
+        draw_alignment(align(likely.flips, chosen.recoding.flips), caption)
+
+
+def _label(recoded: Recoded) -> str:
+    differing = f"{recoded.alignment.mismatches:,} differ, " if recoded.alignment else ""
+    return f"{recoded.recoding}: {differing}{recoded.outcome}"

@@ -1,0 +1,67 @@
+"""Every check's findings at a glance."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from fakecoin.files.export import rows_to_csv
+from fakecoin.study.audit import Audit, Finding, findings
+from fakecoin.study.audit.findings import CAUTION, Check, describe_scope
+from fakecoin.study.simulated import PLANTED_FAULTS
+from fakecoin.ui.audit.running import with_recodings
+from fakecoin.ui.text import plain
+
+_QUESTIONS: dict[Check, str] = {
+    "Made-up trials": "Did anyone make tosses up?",
+    "Duplicates": "Was anything copied?",
+    "Spread": "Do trials vary as a coin's do?",
+    "Re-coding": "Do the videos agree?",
+}
+_NO_RECODINGS = "Nothing is re-coded yet. Get a list of trials to check against their videos."
+
+
+def draw(audit: Audit) -> None:
+    found = findings(with_recodings(audit))
+    if any(finding.flagged for finding in found):
+        st.warning(f"**Some trials deserve a second look.** {CAUTION}", icon=":material/flag:")
+    else:
+        st.success("**Nothing stands out.** That is no proof of honesty.", icon=":material/check:")
+    st.caption(describe_scope(audit))
+
+    cards = [*st.columns(2, border=True), *st.columns(2, border=True)]
+    for card, (check, question) in zip(cards, _QUESTIONS.items(), strict=True):
+        with card:
+            st.subheader(question, anchor=False)
+            own = [finding for finding in found if finding.check == check]
+            list_findings(own or [Finding(check, False, _NO_RECODINGS)])
+            st.button(
+                check,
+                icon=":material/arrow_forward:",
+                icon_position="right",
+                key=f"open-{check}",
+                on_click=st.session_state.update,
+                kwargs={"view": check},
+            )
+
+    rows = [(finding.check, "yes" * finding.flagged, finding.text) for finding in found]
+    st.download_button(
+        "Download the findings",
+        rows_to_csv(["check", "flagged", "finding"], rows),
+        "audit-findings.csv",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+
+
+def planted_faults() -> None:
+    with st.expander("What was planted in this simulated study"):
+        st.markdown("\n".join(f"- {fault}" for fault in PLANTED_FAULTS))
+
+
+def list_findings(found: Iterable[Finding]) -> None:
+    marks = {True: ":orange[:material/flag:] ", False: ""}
+    st.markdown("\n\n".join(marks[finding.flagged] + plain(finding.text) for finding in found))
+
+
+def list_check(audit: Audit, check: Check) -> None:
+    list_findings(finding for finding in findings(audit) if finding.check == check)

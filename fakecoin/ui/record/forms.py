@@ -1,0 +1,108 @@
+"""Saying who tosses which coin, and with which keys."""
+
+import secrets
+import string
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import streamlit as st
+
+from fakecoin.study.recording import MAX_NAME_LENGTH, TRIAL_LENGTH, Notebook, Sitting
+from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.record.storage import save_notebook
+
+_SIDES = {"H": "Heads", "T": "Tails"}
+_KEY_USES = _SIDES | {"X": "Failed toss"}
+_KEY_NAMES = {key: key.upper() for key in string.ascii_lowercase + string.digits + ",./;+-"} | {
+    " ": "Space",
+    "enter": "Enter",
+    **{f"arrow{way}": f"{way.title()} arrow" for way in ("left", "right", "up", "down")},
+}
+
+
+def first_sitting(notebook: Notebook) -> None:
+    form, advice = st.columns([3, 2], gap="large")
+    with form, st.form("first-sitting"), reporting_errors():
+        tosser, coin, start = _ask_who(None)
+        keys = _ask_keys(notebook.keys)
+        if st.form_submit_button("Start recording", type="primary"):
+            save_notebook(Notebook((_new_sitting(tosser, coin, start),), keys))
+    advice.markdown(
+        f"""
+        **How to toss**
+        1. Flip the coin and catch it in your hand. Do not turn it over.
+        2. Key in the side that is up, and start the next toss with that side up.
+        3. If you drop it, key in a failed toss and start from the same side again.
+
+        A trial closes by itself after {TRIAL_LENGTH} valid tosses. Film your tosses, and they can
+        be audited. Your recording stays in this browser, even over a refresh.
+        """
+    )
+
+
+@st.dialog("Another tosser or coin")
+def next_sitting(notebook: Notebook) -> None:
+    st.caption("What you have recorded is kept, and a new trial begins.")
+    with st.form("next-sitting", border=False), reporting_errors():
+        answers = _ask_who(notebook.sittings[-1], keep_start=False)
+        if st.form_submit_button("Start recording", type="primary"):
+            finished = (sitting for sitting in _latest(notebook).sittings if sitting.entry)
+            save_notebook(replace(notebook, sittings=(*finished, _new_sitting(*answers))))
+
+
+@st.dialog("Correct the details or keys")
+def correct_sitting(notebook: Notebook) -> None:
+    *earlier, current = notebook.sittings
+    st.caption("This also applies to the tosses already keyed in with this coin.")
+    with st.form("correct-sitting", border=False), reporting_errors():
+        tosser, coin, start = _ask_who(current)
+        keys = _ask_keys(notebook.keys)
+        if st.form_submit_button("Save", type="primary"):
+            corrected = replace(current, tosser=tosser, coin=coin, start=start)
+            save_notebook(Notebook((*earlier, corrected), keys))
+
+
+@st.dialog("Erase this recording?")
+def erase(notebook: Notebook) -> None:
+    st.write("Every trial kept in this browser goes. Download the file first if you need it.")
+    if st.button("Erase everything", type="primary"):
+        save_notebook(Notebook(keys=notebook.keys))
+
+
+def _latest(notebook: Notebook) -> Notebook:
+    """With any keys that arrived after the dialog opened."""
+    return notebook.with_entry(st.session_state[f"keyed-{notebook.sittings[-1].id}"])
+
+
+def _ask_who(last: Sitting | None, *, keep_start: bool = True) -> tuple[str, str, str]:
+    tosser = st.text_input(
+        "Tosser", last.tosser if last else "", max_chars=MAX_NAME_LENGTH, placeholder="Your name"
+    )
+    coin = st.text_input(
+        "Coin", last.coin if last else "", max_chars=MAX_NAME_LENGTH, placeholder="Such as 1 euro"
+    )
+    start = st.segmented_control(
+        "Side up before the first toss",
+        _SIDES,
+        default=last.start if last and keep_start else "H",
+        format_func=_SIDES.__getitem__,
+        required=True,
+    )
+    return tosser.strip(), coin.strip(), start
+
+
+def _ask_keys(keys: Mapping[str, str]) -> dict[str, str]:
+    options = list(_KEY_NAMES)
+    with st.container(horizontal=True):
+        return {
+            name: st.selectbox(
+                f"{use} key", options, options.index(keys[name]), _KEY_NAMES.__getitem__
+            )
+            for name, use in _KEY_USES.items()
+        }
+
+
+def _new_sitting(tosser: str, coin: str, start: str) -> Sitting:
+    local_time = datetime.now(UTC) - timedelta(minutes=st.context.timezone_offset or 0)
+    return Sitting(secrets.token_hex(8), tosser, coin, start, f"{local_time:%Y-%m-%d %H:%M:%S}")
