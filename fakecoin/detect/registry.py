@@ -1,18 +1,37 @@
 """The one list of methods. Pages, commands and the benchmark all read it."""
 
+from collections.abc import Sequence
 from functools import cache
 from pkgutil import resolve_name
 
 from fakecoin.detect.base import Detector
 from fakecoin.errors import InputError
+from fakecoin.flips import NamedSequence
 
 # Named, not imported, so that scoring one sequence loads one method.
 _FACTORIES = {
     "learned": "fakecoin.detect.learned:LearnedFilter",
     "paper": "fakecoin.detect.paper:PaperFilter",
+    "varga": "fakecoin.detect.baselines.varga:Varga",
+    "run-length": "fakecoin.detect.baselines.run_lengths:RunLengths",
+    "long-runs": "fakecoin.detect.baselines.run_lengths:LongRuns",
+    "binomial": "fakecoin.detect.baselines.patterns:Binomial",
+    "frequency": "fakecoin.detect.baselines.patterns:Frequency",
+    "static": "fakecoin.detect.baselines.static:StaticCovariance",
+    "combined": "fakecoin.detect.baselines.combined:Combined",
+    "runs-test": "fakecoin.detect.baselines.runs_test:RunsTest",
+    "oracle": "fakecoin.detect.baselines.oracle:Oracle",
+    "ctw": "fakecoin.detect.baselines.ctw:ContextTree",
+    "mom": "fakecoin.detect.baselines.mom:MarkovObservation",
+}
+_FITTERS = {
+    "learned": "fakecoin.detect.learned:fit",
+    "mom": "fakecoin.detect.baselines.mom_fit:fit",
 }
 
 METHODS = tuple(_FACTORIES)
+FITTED_METHODS = tuple(_FITTERS)
+"""The methods whose parameters are fitted to people."""
 DEFAULT_METHOD = "learned"
 
 
@@ -22,4 +41,10 @@ def get_detector(method: str = DEFAULT_METHOD) -> Detector:
     if method not in _FACTORIES:
         raise InputError(f"There is no method {method!r}; choose from {', '.join(METHODS)}.")
     detector: Detector = resolve_name(_FACTORIES[method])()
+    return detector
+
+
+def fit_detector(method: str, sequences: Sequence[NamedSequence], *, seed: int = 0) -> Detector:
+    """One of FITTED_METHODS, fitted afresh to these people's sequences."""
+    detector: Detector = resolve_name(_FITTERS[method])(sequences, seed=seed)
     return detector

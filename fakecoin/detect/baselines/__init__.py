@@ -1,0 +1,1 @@
+"""The methods that the filters are compared with, each calibrated for the sequence's own length."""

@@ -1,0 +1,18 @@
+"""Exact thresholds for counts that a fair coin makes binomial."""
+
+from bisect import bisect_left
+
+from scipy.special import bdtrc
+
+from fakecoin.flips import Floats, Ints
+
+
+def z_score(successes: Ints | int, trials: int) -> Floats | float:
+    """How many standard deviations the successes are above half of the trials."""
+    return (2 * successes - trials) / float(trials**0.5)
+
+
+def z_threshold(trials: int, chance: float) -> float:
+    """The lowest z-score that fair trials exceed with at most this chance."""
+    most = bisect_left(range(trials), True, key=lambda count: bdtrc(count, trials, 0.5) <= chance)
+    return float(z_score(most, trials))
