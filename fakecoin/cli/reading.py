@@ -105,7 +105,7 @@ def finish(*readings: Reading) -> int:
 
 def _column(choice: str) -> tuple[Role, str]:
     name, _, column = choice.partition("=")
-    role = role_named(name)
+    role = Role(name) if name in list(Role) else role_named(name)
     if role is None or not column:
         raise InputError(
             f"--column takes ROLE=COLUMN, not {quoted(choice)}. The roles are {_MAIN_ROLES}."

@@ -6,19 +6,14 @@ A file passes through these steps, and each writes what it skips or mends into t
     -> sheets    delimited, workbook
     -> tables    tables, grids, ragged
     -> fields    columns, fields
-    -> results   trials (with outcomes, alphabet, starts and dates), counts, sequences
+    -> outcomes  outcomes, letters, alphabet, mangled
+    -> results   trials (with starts and dates), counts, sequences
 """
 
 from fakecoin.files.account import Account, NothingReadError, QuestionError
 from fakecoin.files.options import Direction, ReadOptions, Role, StartRule
-from fakecoin.files.read import (
-    Reading,
-    SequenceReading,
-    StudyReading,
-    read_recodings,
-    read_sequences,
-    read_study,
-)
+from fakecoin.files.read import read_recodings, read_sequences, read_study
+from fakecoin.files.readings import Reading, SequenceReading, StudyReading
 from fakecoin.files.source import File
 
 __all__ = [

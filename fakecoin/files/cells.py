@@ -10,6 +10,8 @@ from fakecoin.files.vocabulary import FAILED_WORDS, HEADS_WORDS, MISSING_WORDS, 
 
 FORMULA_START = re.compile(r"'*[=+\-@]")
 """A spreadsheet would run such text, so our CSV files put an apostrophe before it."""
+AS_A_FLOAT = re.compile(r"1([.,]\d+)?e\+?\d+|[01]{6,}\.0+", re.IGNORECASE)
+"""What a spreadsheet makes of a string of ones and zeros."""
 LONG_RUN = 8
 """So many toss letters in a row are no name or word."""
 
@@ -21,14 +23,14 @@ _HOLDS_RUN = re.compile(rf"[htx]{{{LONG_RUN}}}")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?%?")
 _DATE = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d)([ t:_].*)?")
 _COIN = re.compile(
-    r"[€$£¥¢]|\d ?(c|ct|p|kr)\b|\d ?(?-i:[A-Z]{3})\b|(?<![a-z])"
+    r"[€$£¥¢]|\d ?(c|cts?|p|kr|kc|kč)\b|\d ?(?-i:[A-Z]{3})\b|(?<![a-z])"
     r"(eur|euros?|usd|gbp|chf|cents?|eurocents?|dollars?|pounds?|pence|penny|quarter|dime|nickel"
-    r"|francs?|rand|yen|pesos?|coin)(?![a-z])",
+    r"|francs?|rand|yen|pesos?|kronas?|kroners?|korunas?|kunas?|rupees?|coin)(?![a-z])",
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00\u200b\u2060\ufeff]")
-_IN_QUOTES = re.compile(r"""["“”]+([^"“”]*)["“”]+|'([^']*)'""")
-_EXAMINED = 400
+_IN_QUOTES = re.compile(r"""["“”]++([^"“”]*+)["“”]++|'([^']*)'""")
+_EXAMINED = 200
 
 
 class Kind(Enum):
@@ -58,8 +60,6 @@ def clean(cell: str) -> str:
     if cell.isascii() and cell.isalnum():
         return cell
     cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
-    if cell.startswith("'") and FORMULA_START.match(cell):
-        return cell[1:]
     in_quotes = _IN_QUOTES.fullmatch(cell)
     return (in_quotes[1] or in_quotes[2] or "").strip() if in_quotes else cell
 
@@ -69,10 +69,15 @@ def kind_of(cell: str) -> Kind:
     >>> [kind_of(cell).name for cell in ("Kop", "hhtxt", "KMMKKKMKFMMK", "0,50 EUR", "Thea")]
     ['SIDE', 'RUN', 'RUN', 'COIN', 'TEXT']
     """
-    text = cell[:_EXAMINED].lower()
+    # Of a long cell the beginning is enough, without the word that is cut in two.
+    text = (
+        cell.lower()
+        if len(cell) < _EXAMINED
+        else re.sub(r"\W\w{,5}$", "", cell[:_EXAMINED].lower())
+    )
     if not text or text in MISSING_WORDS:
         return Kind.EMPTY
-    if text in _SIDES:
+    if text.rstrip(":.") in _SIDES:
         return Kind.SIDE
     if len(text) == 1 and text.isalpha():
         return Kind.LETTER

@@ -1,13 +1,21 @@
 """Which column holds what: by the user's word, then by heading and content together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from fakecoin.errors import InputError
 from fakecoin.files.account import Column, QuestionError, quoted
-from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_of, usual_kind
+from fakecoin.files.cells import (
+    AS_A_FLOAT,
+    ONE_TOSS,
+    TOSS_KINDS,
+    Kind,
+    is_long_run,
+    kind_of,
+    usual_kind,
+)
 from fakecoin.files.options import NO_COLUMN, ReadOptions, Role
 from fakecoin.files.sheet import column_of, sample_of
 from fakecoin.files.tables import WIDEST, Table
@@ -15,11 +23,18 @@ from fakecoin.files.vocabulary import (
     FAKE_WORDS,
     NO_WORDS,
     REAL_WORDS,
+    TRIAL_NAME,
     YES_WORDS,
     plain_words,
     role_named,
 )
 
+_CANNOT_HOLD: dict[Role | None, set[Kind]] = {
+    Role.START: {Kind.DATE, Kind.COIN},
+    Role.COIN: {Kind.SIDE, Kind.DATE},
+    Role.DATE: {Kind.SIDE, Kind.COIN},
+    Role.TRIAL: {Kind.SIDE},
+}
 _NOT_A_START = re.compile(r"call|guess|bet|predict|choice|end|last|final|most|major|mark|win")
 _BITS = re.compile(r"[01][01\s,;]*(\.0)?|\d[.,]?\d*e\+\d+", re.IGNORECASE)
 
@@ -56,22 +71,24 @@ def find_columns(table: Table, options: ReadOptions) -> dict[Role, int]:
     def free() -> list[_Candidate]:
         return [column for column in candidates if column.index not in roles.values()]
 
-    def assign(role: Role, column: _Candidate | None) -> None:
-        if column and role not in roles and role not in chosen:
+    def assign(role: Role | None, column: _Candidate | None) -> None:
+        if role and column and role not in roles and role not in chosen:
             roles[role] = column.index
 
     try:
-        if Role.SEQUENCE not in chosen:
+        for column in free() if table.is_export else ():
+            assign(column.named, column)
+        if Role.SEQUENCE not in roles | chosen and not table.is_export:
             assign(Role.SEQUENCE, _sequence(free(), table, options))
         sequence = next((c for c in candidates if c.index == roles.get(Role.SEQUENCE)), None)
         for column in sorted(free(), key=_preference):
-            if (role := _by_name(column, sequence)) is not None:
-                assign(role, column)
+            assign(_by_name(column, sequence), column)
+        assign(Role.FREQUENCY, _frequency(candidates, sequence, table))
         if sequence and Role.START not in roles | chosen:
             assign(Role.START, _start_by_content(free(), sequence, table))
         assign(Role.LABEL, next((c for c in free() if c.mostly(FAKE_WORDS | REAL_WORDS)), None))
-        for role in (Role.DATE, Role.COIN, Role.TRIAL, Role.TOSSER) if sequence else ():
-            assign(role, _by_content(role, free(), table))
+        for column in sorted(free(), key=lambda c: c.kind is Kind.TEXT) if sequence else ():
+            assign(_by_content(column, roles, table), column)
     finally:
         # The user needs the list of columns most when there is a question about them.
         account, held = table.log.account, {index: role for role, index in roles.items()}
@@ -91,8 +108,11 @@ def _candidates(table: Table) -> list[_Candidate]:
         share = len(cells) / len(rows)
         if named and not cells:  # A name or a start may be given only where it changes.
             cells = [cell for cell in column_of(table.rows, index) if cell][:100]
+        kind = usual_kind(cells)
+        if kind in _CANNOT_HOLD.get(named, ()) and not table.is_export:
+            named = None  # The header was edited, and the rows were not.
         if cells:
-            candidates.append(_Candidate(index, heading, named, cells, usual_kind(cells), share))
+            candidates.append(_Candidate(index, heading, named, cells, kind, share))
     return candidates
 
 
@@ -127,7 +147,7 @@ def _sequence(columns: list[_Candidate], table: Table, options: ReadOptions) -> 
         [column for column in named if column.is_binary and not _holds_counts(columns)],
         [c for c in unnamed if c.kind in (Kind.RUN, Kind.SIDE) or c.mostly(marks)],
         [c for c in columns if c.named is Role.HEADS and c.is_binary and not counted],
-        [c for c in unnamed if not counted and (c.is_binary or c.kind is Kind.LETTER)],
+        [c for c in unnamed if not counted and _could_be_tosses(c, alone=len(columns) == 1)],
         [column for column in named if _is_two_valued(column) and not counted],
     ):
         # A legend or a summary beside the table fills few rows.
@@ -144,6 +164,32 @@ def _sequence(columns: list[_Candidate], table: Table, options: ReadOptions) -> 
 
 def _holds_counts(columns: list[_Candidate]) -> bool:
     return any(c.named in (Role.SAME_SIDE, Role.HEADS) and not c.is_binary for c in columns)
+
+
+def _could_be_tosses(column: _Candidate, *, alone: bool) -> bool:
+    """A few ones and zeros under no heading are more likely counts."""
+    if column.is_binary:
+        return alone or len(column.cells) >= 10 or any(map(AS_A_FLOAT.fullmatch, column.cells))
+    return _is_two_valued(column) and (alone or column.kind is Kind.LETTER)
+
+
+def _frequency(
+    columns: list[_Candidate], sequence: _Candidate | None, table: Table
+) -> _Candidate | None:
+    """In "Heads, 52" and "Tails, 48", the number says how often. No such row comes twice."""
+    numbers = [c for c in columns if c.kind is Kind.NUMBER and c.named is not Role.TOSSER]
+    if not sequence or sequence.kind not in ONE_TOSS or len(numbers) != 1 or table.is_export:
+        return None
+    (column,) = numbers
+    if column.named not in (None, Role.TOSSES) or column.cells[:2] in (
+        ["1"],
+        ["1", "2"],
+        ["0", "1"],
+    ):
+        return None
+    keys = [c.index for c in columns if c is not column and c.kind is not Kind.DATE]
+    distinct = set(zip(*(column_of(table.rows, index) for index in keys), strict=True))
+    return column if len(distinct) == len(table.rows) else None
 
 
 def _is_two_valued(column: _Candidate) -> bool:
@@ -175,8 +221,6 @@ def _by_name(column: _Candidate, sequence: _Candidate | None) -> Role | None:
             return Role.SAME_SIDE if is_verdict else None
         case Role.COIN if sequence is None and column.heading.lower() == "munt":
             return Role.TAILS if column.kind is Kind.NUMBER else Role.COIN
-        case Role.START if column.kind in (Kind.DATE, Kind.COIN):
-            return None
     return column.named
 
 
@@ -205,32 +249,25 @@ def _is_in_h_and_t(sequence: _Candidate) -> bool:
     return any(kind_of(letter) is Kind.SIDE for letter in sequence.cells[0][:5])
 
 
-def _by_content(role: Role, columns: list[_Candidate], table: Table) -> _Candidate | None:
-    for column in columns:
-        if column.named is not None or column.share < 0.5:
-            continue
-        if role is Role.DATE and column.kind is Kind.DATE:
-            return column
-        if role is Role.COIN and column.kind is Kind.COIN:
-            return column
-        # A heading that we do not know says that the numbers or names are something else.
-        if column.heading and (len(table.headings) > 1 or column.heading != "tosses"):
-            continue
-        if role is Role.TRIAL and column.kind is Kind.NUMBER and _counts_up(column.cells):
-            return column
-        if role is Role.TOSSER and column.kind is Kind.TEXT and _is_before_tosses(column, table):
-            return column
-    return None
-
-
-def _counts_up(cells: Sequence[str]) -> bool:
-    return all(map(str.isdecimal, cells[:2])) and (len(cells) == 1 or len(set(cells)) > 1)
-
-
-def _is_before_tosses(column: _Candidate, table: Table) -> bool:
-    """Names come before the tosses, and comments after."""
-    row = table.rows[len(table.rows) // 2]
-    return not any(kind_of(cell) is Kind.RUN for cell in row[: column.index])
+def _by_content(column: _Candidate, roles: Mapping[Role, int], table: Table) -> Role | None:
+    if column.named is not None or column.share < 0.5:
+        return None
+    if column.kind in (Kind.DATE, Kind.COIN):
+        return Role.DATE if column.kind is Kind.DATE else Role.COIN
+    # A heading that we do not know says that the numbers or names are something else.
+    if column.heading:
+        return None
+    if column.kind is Kind.NUMBER or all(map(TRIAL_NAME.fullmatch, column.cells)):
+        varies = len(column.cells) == 1 or len(set(column.cells)) > 1
+        return Role.TRIAL if varies and column.index < roles[Role.SEQUENCE] else None
+    if column.kind is not Kind.TEXT or column.index > roles[Role.SEQUENCE]:
+        return None  # Names come before the tosses, and comments after.
+    # The entry scripts write a coin after the date or the start; a list of people begins with them.
+    leads = all(column.index < roles.get(role, WIDEST) for role in (Role.DATE, Role.START))
+    role = Role.TOSSER if leads or Role.COIN in roles else Role.COIN
+    if role not in roles:
+        table.log.remark(f"Column {column.index + 1} has no heading, and was read as the {role}")
+    return role
 
 
 def _which(role: Role, what: str, columns: Sequence[_Candidate]) -> QuestionError:

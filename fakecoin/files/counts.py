@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from dataclasses import fields as fields_of_class
+from dataclasses import replace
 
 from fakecoin.errors import InputError
 from fakecoin.files.account import quoted
-from fakecoin.files.alphabet import H_AND_T
+from fakecoin.files.alphabet import Alphabet
 from fakecoin.files.fields import Fields
+from fakecoin.files.letters import alphabets_to_try, choose_alphabet
 from fakecoin.files.options import ReadOptions, Role, StartRule
-from fakecoin.files.trials import MAX_TRIALS
 from fakecoin.files.vocabulary import TOTAL
+from fakecoin.flips import HEADS, TAILS
 from fakecoin.study.data import Tally
 
 MAX_COUNT = 10**9
@@ -29,16 +31,18 @@ _HEADS: Split = Role.TOSSES, Role.HEADS, Role.TAILS
 
 
 def holds_counts(fields: Fields) -> bool:
-    return bool(_splits(fields)) or any(role in fields for role in TALLY_ROLES[4:])
+    return bool(_splits(fields)) or any(
+        role in fields for role in [Role.FREQUENCY, *TALLY_ROLES[4:]]
+    )
 
 
 def read_tallies(fields: Fields, options: ReadOptions, tosser: str) -> tuple[Tally, ...]:
     """``tosser`` is the name for rows that give none."""
+    if Role.FREQUENCY in fields:
+        fields = _as_heads_and_tails(fields, options)
     splits = _splits(fields)
     roles = [role for split in splits for role in split if role in fields]
     roles += [role for role in TALLY_ROLES if role in fields and role not in roles]
-    if len(fields.lines) > MAX_TRIALS:
-        raise InputError(f"It has more than {MAX_TRIALS:,} rows of counts. Split it into parts.")
     counts = _without_totals(fields, _counts(fields, roles))
     account = fields.log.account
     account.layout = account.layout or "counts"
@@ -48,18 +52,33 @@ def read_tallies(fields: Fields, options: ReadOptions, tosser: str) -> tuple[Tal
         )
 
     rows = list(counts)
-    starts = fields[Role.START]
+    starts, sides = fields[Role.START], Alphabet(options.heads or "h", options.tails or "t")
     tallies = []
     for row, name, coin in zip(
         rows, fields.names(Role.TOSSER, rows), fields.names(Role.COIN, rows), strict=True
     ):
         for split in splits:
             _complete(counts[row], split, fields.log.place(fields.lines[row]))
-        start = {StartRule.HEADS: 1, StartRule.TAILS: 0}.get(
-            options.start, H_AND_T.side(starts[row])
-        )
+        start = {StartRule.HEADS: 1, StartRule.TAILS: 0}.get(options.start, sides.side(starts[row]))
         tallies.append(Tally(name or tosser, coin, **_tally_counts(counts[row], start)))
     return tuple(tallies)
+
+
+def _as_heads_and_tails(fields: Fields, options: ReadOptions) -> Fields:
+    """A row "Heads, 52" says the same as 52 heads and no tails."""
+    sides = list(
+        map(
+            choose_alphabet(fields[Role.SEQUENCE], alphabets_to_try(options)).side,
+            fields[Role.SEQUENCE],
+        )
+    )
+    cells = {role: fields[role] for role in (Role.TOSSER, Role.COIN, Role.START) if role in fields}
+    for role, wanted in (Role.HEADS, HEADS), (Role.TAILS, TAILS):
+        cells[role] = [
+            "" if side is None else count if side == wanted else "0"
+            for side, count in zip(sides, fields[Role.FREQUENCY], strict=True)
+        ]
+    return replace(fields, cells=cells)
 
 
 def _splits(fields: Fields) -> list[Split]:
@@ -88,7 +107,7 @@ def _counts(fields: Fields, roles: list[Role]) -> dict[int, dict[Role, int]]:
         else:
             bad = numbers.index(None)
             raise InputError(
-                f"On {place}, {quoted(fields.headings[roles[bad]] or roles[bad])} is "
+                f"On {place}, {quoted(fields.headings.get(roles[bad]) or roles[bad])} is "
                 f"{quoted(cells[bad])}. It must be a whole number from 0 to {MAX_COUNT:,}."
             )
     return counts

@@ -52,7 +52,8 @@ def tables_to_xlsx(tables: Mapping[str, "pd.DataFrame"]) -> bytes:
     for title, table in tables.items():
         sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", title)[:31])
         sheet.freeze_panes = "A2"
-        for line, row in enumerate([list(map(str, table.columns)), *_rows_of(table)], 1):
+        rows: list[Sequence[object]] = [list(map(str, table.columns)), *_rows_of(table)]
+        for line, row in enumerate(rows, 1):
             for column, value in enumerate(map(_xlsx_value, row), 1):
                 cell = sheet.cell(line, column, value)
                 if isinstance(value, str):

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from dataclasses import dataclass
-from itertools import accumulate
 
 from fakecoin.errors import InputError
 from fakecoin.files.account import Log, quoted
@@ -20,6 +19,7 @@ class Fields:
     lines: list[int]
     cells: dict[Role, list[str]]
     headings: dict[Role, str]
+    is_export: bool
 
     def __contains__(self, role: Role) -> bool:
         return role in self.cells
@@ -28,34 +28,42 @@ class Fields:
         """One cell a row, all empty if the table has no such column."""
         return self.cells.get(role) or [""] * len(self.lines)
 
-    @property
-    def is_export(self) -> bool:
-        """Our own files mean exactly what they say: a blank in them is no ditto mark."""
-        return Role.FORMAT_VERSION in self.cells
+    def filled_down(self, role: Role) -> list[str]:
+        """People write a name once, and leave the cells below it blank."""
+        return self[role] if self.is_export else _filled_down(self[role])
 
     def names(self, role: Role, rows: list[int]) -> list[str]:
-        """The names on the given rows. People write a name once and leave the cells below blank."""
-        cells = self[role]
-        if self.is_export or role not in self or all(map(cells.__getitem__, rows)):
-            return [cells[row] for row in rows]
-        filled = list(accumulate(cells, lambda above, cell: cell or above))
-        lines = [self.lines[row] for row in rows if filled[row] and not cells[row]]
+        """The names that hold on the given rows."""
+        written = list(map(self[role].__getitem__, rows))
+        if role not in self or all(written):
+            return written
+        names = list(map(self.filled_down(role).__getitem__, rows))
+        lines = [self.lines[row] for row, a, b in zip(rows, written, names, strict=True) if a != b]
         if lines:
             self.log.remark(f"A blank {role} was taken to be the one above", lines)
-        return [filled[row] for row in rows]
+        return names
 
 
 def fields_of(table: Table, roles: dict[Role, int]) -> Fields:
     cells = {role: column_of(table.rows, index) for role, index in roles.items()}
     for caption in table.captions:
         row = bisect(table.lines, caption.line)
-        if caption.role not in roles and row < len(table.lines):
-            cells.setdefault(caption.role, [""] * len(table.lines))[row] = caption.value
+        if caption.role in roles:
+            table.log.remark(f"A note on the {caption.role} gave way to its column", [caption.line])
+        elif row < len(table.lines):
+            if caption.role not in cells:
+                cells[caption.role] = [""] * len(table.lines)
+            cells[caption.role][row] = caption.value
             table.log.remark(f"The {caption.role} was taken from a note", [caption.line])
     for role in {Role.TOSSER, Role.COIN} & cells.keys() - roles.keys():
-        cells[role] = list(accumulate(cells[role], lambda above, cell: cell or above))
+        cells[role] = _filled_down(cells[role])
     for version in set(cells.get(Role.FORMAT_VERSION, ())):
         if version not in ("", *map(str, range(1, FORMAT_VERSION + 1))):
             raise InputError(f"It is in format {quoted(version)}, which needs a newer fakecoin.")
     headings = {role: table.heading(index) for role, index in roles.items()}
-    return Fields(table.log, table.lines, cells, headings)
+    return Fields(table.log, table.lines, cells, headings, table.is_export)
+
+
+def _filled_down(cells: list[str]) -> list[str]:
+    above = ""
+    return [above := cell or above for cell in cells]

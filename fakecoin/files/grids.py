@@ -8,9 +8,18 @@ from itertools import groupby, pairwise, zip_longest
 from fakecoin.files.account import Log, QuestionError
 from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_of, usual_kind
 from fakecoin.files.options import Direction, ReadOptions, Role
-from fakecoin.files.sheet import Row, Sheet, column_of, require_size, sample_of, trimmed
-from fakecoin.files.tables import WIDEST, Table
-from fakecoin.files.vocabulary import plain_words, role_named
+from fakecoin.files.sheet import (
+    MAX_CELLS,
+    Row,
+    Sheet,
+    column_of,
+    most,
+    require_at_most,
+    sample_of,
+    trimmed,
+)
+from fakecoin.files.tables import MAX_TABLES, WIDEST, Table
+from fakecoin.files.vocabulary import TRIAL_NAME, plain_words, role_named
 
 _FEWEST_CELLS = 3
 """Two columns of sides are more likely a start and a landing."""
@@ -22,12 +31,18 @@ def tables_on_their_side(sheet: Sheet, log: Log) -> list[Table]:
     """The tables whose headings run down the first column, with a row of start sides among them."""
     rows = sheet.rows
     start_rows = [index for index, row in enumerate(rows[:20]) if _is_start_row(row)]
-    if len(start_rows) != 1 or any(map(_is_trial, rows[:20])):
+    if len(start_rows) != 1 or any(map(_is_trial, rows[:20])) or Role.FORMAT_VERSION in rows[0]:
         return []
+    below = [cell for row in rows[start_rows[0] + 1 : 30] for cell in row[1:WIDEST]]
+    if TOSS_KINDS.isdisjoint(map(kind_of, below)):
+        return []  # "start, heads, tails" is the header of counts.
     # Further blocks of trials may stand below the first, each under its own headings.
-    label, depth = rows[start_rows[0]][0], start_rows[0]
-    cuts = [0] + [i - depth for i, row in enumerate(rows) if i > 2 * depth and row[0] == label]
-    return [_turned(rows[first:end], log) for first, end in pairwise([*cuts, len(rows)])]
+    depth = start_rows[0]
+    label = next(filter(None, rows[depth]))
+    cuts = [0] + [i - depth for i, row in enumerate(rows) if i > 2 * depth and label in row]
+    require_at_most(len(cuts), MAX_TABLES, "blocks of trials")
+    tables = [_on_its_side(rows[first:end], log) for first, end in pairwise([*cuts, len(rows)])]
+    return [table for table in tables if table.rows]
 
 
 def gather(table: Table, options: ReadOptions) -> Table:
@@ -35,14 +50,8 @@ def gather(table: Table, options: ReadOptions) -> Table:
     span = _toss_cells(table, options)
     if span is None:
         return table
-    if table.log.unit == "line" and _direction(table, span, options) is Direction.COLUMNS:
-        names = [("trial" if _are_numbered(table.headings[span]) else "tosser",)]
-        names[0] += table.headings[span]
-        cells = [("", *row[span]) for row in table.rows]
-        turned = _turned(names * bool(table.headings) + cells, table.log, span.start)
-        table, span = turned, slice(len(turned.headings), None)
-        if not names[0][1:]:
-            span = slice(0, None)
+    if table.log.unit == "line" and _direction(table, span, options) == Direction.COLUMNS:
+        table, span = _columns_as_rows(table, span)
 
     def joined(row: Row, cell: str) -> Row:
         before = row[: span.start] + ("",) * (span.start - len(row))
@@ -66,19 +75,32 @@ def _is_trial(row: Row) -> bool:
     return sum(map(is_long_run, row[:WIDEST])) == 1
 
 
-def _turned(rows: Sequence[Row], log: Log, first_column: int = 1) -> Table:
-    """Rows as columns. The first column that is filled holds the headings."""
-    require_size(0, len(rows) * max(map(len, rows)))
-    columns = [trimmed(column) for column in zip_longest(*rows, fillvalue="")]
-    top = next((i for i, column in enumerate(columns) if column and _has_headings(column)), 0)
-    sheet = Sheet.of(
-        "", columns[top + 1 :], range(first_column + top + 1, first_column + len(columns))
-    )
+def _on_its_side(rows: Sequence[Row], log: Log) -> Table:
+    columns = _turned(rows)
+    top = next((index for index, column in enumerate(columns) if _has_start(column)), 0)
+    sheet = Sheet.of("", columns[top + 1 :], range(top + 2, len(columns) + 1))
     return Table(replace(log, unit="column"), columns[top], sheet.rows, sheet.lines)
 
 
-def _has_headings(column: Row) -> bool:
-    return any(role_named(cell) in (Role.START, Role.TRIAL, Role.TOSSER) for cell in column[:20])
+def _has_start(column: Row) -> bool:
+    return any(role_named(cell) is Role.START for cell in column[:20])
+
+
+def _columns_as_rows(table: Table, span: slice) -> tuple[Table, slice]:
+    """Each column's heading is the name of a trial, or of its tosser."""
+    names = table.headings[span]
+    are_trials = all(name.isdigit() or TRIAL_NAME.fullmatch(name) for name in names)
+    rows = _turned([names, *(row[span] for row in table.rows)])
+    sheet = Sheet.of("", rows, range(span.start + 1, span.start + len(rows) + 1))
+    headings = ("trial" if are_trials else "tosser",)
+    return Table(replace(table.log, unit="column"), headings, sheet.rows, sheet.lines), slice(
+        1, None
+    )
+
+
+def _turned(rows: Sequence[Row]) -> list[Row]:
+    require_at_most(len(rows) * max(map(len, rows)), MAX_CELLS, "cells")
+    return [trimmed(column) for column in zip_longest(*rows, fillvalue="")]
 
 
 def _toss_cells(table: Table, options: ReadOptions) -> slice | None:
@@ -93,8 +115,11 @@ def _toss_cells(table: Table, options: ReadOptions) -> slice | None:
         cells = [cell for cell in column_of(rows, index) if cell]
         if role_named(table.heading(index)) in _OWN_COLUMN:
             return ""
-        if usual_kind(cells) in ONE_TOSS:
-            return "letters" if 2 * sum(len(cell) == 1 for cell in cells) > len(cells) else "words"
+        kind = usual_kind(cells)
+        if kind in ONE_TOSS:
+            return "letters" if most(len(cell) == 1 for cell in cells) else "words"
+        if kind is Kind.RUN and not table.heading(index) and not any(map(is_long_run, cells)):
+            return "groups"
         return "digits" if cells and sum(cell in "01" for cell in cells) > 0.8 * len(cells) else ""
 
     first = 0
@@ -106,10 +131,11 @@ def _toss_cells(table: Table, options: ReadOptions) -> slice | None:
         first += count
     else:
         return None
-    if any(map(is_long_run, column_of(rows, first + count))):
-        return None  # They are the keys and the start side of the sequence that follows.
+    beside = [*column_of(rows, first + count), *(column_of(rows, first - 1) if first else ())]
+    if any(map(is_long_run, beside)):
+        return None  # They are the keys and the start of a sequence, or have spilled out of it.
     stop = width
-    while stop > max(first + count, width - WIDEST) and style(stop - 1) != name:
+    while stop > max(first + count, width - WIDEST) and not style(stop - 1):
         stop -= 1
     return slice(first, stop if stop < width else None)
 
@@ -128,7 +154,13 @@ def _direction(table: Table, span: slice, options: ReadOptions) -> Direction:
         usual_kind(column_of(rows, index)) in {Kind.TEXT, Kind.COIN, Kind.DATE} | TOSS_KINDS
         for index in range(span.start)
     )
-    if described or _NUMBERED_TOSS.fullmatch(heading) or role_named(heading) is Role.SEQUENCE:
+    in_groups = usual_kind(column_of(rows, span.start)) is Kind.RUN
+    if (
+        described
+        or in_groups
+        or _NUMBERED_TOSS.fullmatch(heading)
+        or role_named(heading) is Role.SEQUENCE
+    ):
         return Direction.ROWS
     if kind_of(heading) not in (Kind.EMPTY, Kind.NUMBER):
         return Direction.COLUMNS

@@ -30,6 +30,8 @@ class Role(StrEnum):
     HEADS = auto()
     TAILS = auto()
     OTHER_SIDE = auto()
+    FREQUENCY = auto()
+    """How often the toss on this row came up."""
     STARTED_HEADS = auto()
     STARTED_TAILS = auto()
     HEADS_FROM_HEADS = auto()

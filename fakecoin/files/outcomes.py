@@ -1,191 +1,181 @@
 """The tosses on each row of a table, with a remark for everything that is left out."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import compress
 
 import numpy as np
 
-from fakecoin.errors import InputError
-from fakecoin.files.account import FAILED_TOSSES, quoted
-from fakecoin.files.alphabet import (
-    ONE_AND_ZERO,
-    Alphabet,
-    Decoded,
-    alphabet_of,
-    is_written_in_bits,
-    verdict_alphabet_of,
-)
-from fakecoin.files.cells import SIDE_WORDS, StoredNumber, is_long_run
+from fakecoin.files.account import FAILED_TOSSES, Log, quoted
+from fakecoin.files.alphabet import Alphabet, Decoded
+from fakecoin.files.cells import SIDE_WORDS, is_long_run
 from fakecoin.files.fields import Fields
+from fakecoin.files.letters import VERDICT_ALPHABETS, alphabets_to_try, choose_alphabet
+from fakecoin.files.mangled import refuse_mangled_flips
 from fakecoin.files.options import ReadOptions, Role
-from fakecoin.files.sheet import sample_of
+from fakecoin.files.sheet import most, sample_of
 from fakecoin.files.vocabulary import MISSING_WORDS
-from fakecoin.flips import Flips
+from fakecoin.flips import Flips, Ints
 from fakecoin.study.data import UNKNOWN
 
 BLANK = -2
 """A start that is left empty, as opposed to one that is marked as unknown."""
 
-_SCIENTIFIC = re.compile(r"1([.,]\d+)?e\+?\d+|[01]{2,}\.0+", re.IGNORECASE)
-_ROUNDED = re.compile(r"1(?=0*1)[01]{14}0{10,}")
-"""A spreadsheet keeps 15 digits of a number, and writes zeros for the rest."""
+_KEYS = Role.KEY_HEADS, Role.KEY_TAILS, Role.KEY_FAILED
+_SHORTEST_BITS = 6
+"""Among h and t, fewer ones and zeros are a total, such as 100."""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column of tosses. Each distinct cell is decoded once, however many rows hold it."""
+
+    distinct: Sequence[Decoded]
+    of_row: Ints
+    """An index into ``distinct``."""
+
+    @property
+    def sizes(self) -> Ints:
+        return np.array([len(cell.sides) for cell in self.distinct], dtype=np.int64)[self.of_row]
+
+    def sides(self, rows: Ints) -> Flips:
+        """Those of the given rows, end to end."""
+        sides = [cell.sides for cell in self.distinct]
+        return np.frombuffer(b"".join(map(sides.__getitem__, self.of_row[rows].tolist())), np.int8)
 
 
 @dataclass(frozen=True)
 class Outcomes:
-    """Each list has one entry a row."""
-
-    landings: list[bytes]
-    """Empty where the row has none. 0xFF is UNKNOWN."""
-    verdicts: list[bytes]
+    landings: Cells
+    verdicts: Cells
     """Whether each toss landed as it started, where the file says that itself."""
     starts: Flips
-    """1, 0, UNKNOWN or BLANK."""
+    """For each row 1, 0, UNKNOWN or BLANK."""
 
 
 def read_outcomes(fields: Fields, options: ReadOptions, unseen: str = "") -> Outcomes:
     """``unseen`` is the letter, if any, for a toss that took place but could not be seen."""
-    nothing = [Decoded()] * len(fields.lines)
-    landings = verdicts = nothing
-    alphabets = [alphabet_of([], options)] * len(fields.lines)
+    alphabets = [replace(alphabet, unseen=unseen) for alphabet in alphabets_to_try(options)]
+    landings = verdicts = Cells([Decoded()], np.zeros(len(fields.lines), dtype=np.int64))
+    account, keys = fields.log.account, None
     if Role.SEQUENCE in fields:
-        alphabets = _alphabets(fields, options, unseen)
-        landings = _decode(fields, Role.SEQUENCE, alphabets)
-    if Role.SAME_SIDE in fields and _has_verdicts(fields, landings):
-        alphabet = verdict_alphabet_of(_filled_sample(fields[Role.SAME_SIDE]), options)
-        verdicts = _decode(fields, Role.SAME_SIDE, [alphabet] * len(fields.lines))
-        fields.log.account.letters = fields.log.account.letters or (
-            f"{alphabet.heads} is the same side, {alphabet.tails} is the other side"
-        )
-    _remark(fields, verdicts if landings is nothing else landings)
-    return Outcomes(
-        [cell.sides for cell in landings],
-        [cell.sides for cell in verdicts],
-        _starts(fields, alphabets),
-    )
+        refuse_mangled_flips(fields)
+        keys = None if options.heads else _keys(fields, alphabets)
+        if keys:
+            landings = Cells(
+                list(map(Alphabet.decode, keys, fields[Role.SEQUENCE])), np.arange(len(keys))
+            )
+        else:
+            alphabets.insert(0, choose_alphabet(_sample(fields, Role.SEQUENCE), alphabets))
+            landings = _decode(fields, Role.SEQUENCE, alphabets)
+        account.letters = str((keys or alphabets)[0])
+    if _has_verdicts(fields, landings):
+        chosen = alphabets[:1] if options.heads else []
+        alphabet = choose_alphabet(_sample(fields, Role.SAME_SIDE), VERDICT_ALPHABETS + chosen)
+        verdicts = _decode(fields, Role.SAME_SIDE, [alphabet])
+        account.letters = account.letters or str(alphabet)
+    _remark(fields, landings if Role.SEQUENCE in fields else verdicts)
+    # Beside h and t, a start of 1 could mean either side.
+    for_starts = [a for place, a in enumerate(alphabets) if place == 0 or a is not alphabets[-1]]
+    return Outcomes(landings, verdicts, _starts(fields, for_starts, keys))
 
 
-def _filled_sample(cells: Sequence[str]) -> Sequence[str]:
-    return sample_of(list(filter(None, cells)))
+def _sample(fields: Fields, role: Role) -> Sequence[str]:
+    return sample_of(list(filter(None, fields[role])))
 
 
-def _has_verdicts(fields: Fields, landings: Sequence[Decoded]) -> bool:
+def _has_verdicts(fields: Fields, landings: Cells) -> bool:
     """Beside whole trials, a same-side column is the tosser's own count."""
+    if Role.SAME_SIDE not in fields:
+        return False
     if Role.SEQUENCE not in fields or fields.is_export:
         return True
-    return Role.START not in fields and all(len(cell.sides) <= 1 for cell in landings)
+    return Role.START not in fields and bool(landings.sizes.max() <= 1)
 
 
-def _alphabets(fields: Fields, options: ReadOptions, unseen: str) -> list[Alphabet]:
-    """The alphabet of each row. An entry script may note which keys the tosser chose."""
-    cells = fields[Role.SEQUENCE]
-    _refuse_numbers(fields, cells)
-
-    @cache
-    def usual() -> Alphabet:
-        return replace(alphabet_of(_filled_sample(cells), options), unseen=unseen)
+def _keys(fields: Fields, usual: Sequence[Alphabet]) -> list[Alphabet] | None:
+    """The alphabet of each row, where an entry script has noted which keys the tosser chose."""
+    if Role.KEY_HEADS not in fields or Role.KEY_TAILS not in fields:
+        return None
 
     @cache
-    def keyed(heads: str, tails: str, failed: str) -> tuple[Alphabet, Alphabet]:
-        return Alphabet(heads, tails, failed, unseen), Alphabet("h", "t", failed, unseen)
+    def candidates(heads: str, tails: str, failed: str) -> list[Alphabet]:
+        own = [replace(usual[0], heads=heads, tails=tails)] if "" != heads != tails != "" else []
+        # The script may have written h and t, whatever keys were pressed.
+        return [replace(alphabet, failed=failed) for alphabet in [*own, *usual]]
 
-    def of_row(cell: str, heads: str, tails: str, failed: str) -> Alphabet:
-        if heads and tails and heads != tails:
-            # The script may have written h and t already, whatever keys were pressed.
-            for alphabet in keyed(heads, tails, failed):
-                if alphabet.fits([cell]) or not is_long_run(cell):
-                    return alphabet
-        return usual()
+    def of_row(cell: str, alphabets: list[Alphabet]) -> Alphabet:
+        return next((alphabet for alphabet in alphabets if alphabet.fits(cell)), alphabets[0])
 
-    if Role.KEY_HEADS in fields and not options.heads:
-        keys = fields[Role.KEY_HEADS], fields[Role.KEY_TAILS], fields[Role.KEY_FAILED]
-        alphabets = list(map(of_row, cells, *keys))
-    else:
-        alphabets = [usual()] * len(cells)
-    fields.log.account.letters = str(Counter(sample_of(alphabets)).most_common(1)[0][0])
-    return alphabets
+    keys = (fields.filled_down(role) for role in _KEYS)
+    return list(map(of_row, fields[Role.SEQUENCE], map(candidates, *keys)))
 
 
-def _refuse_numbers(fields: Fields, cells: Sequence[str]) -> None:
-    """Refuse strings of 0 and 1 that a spreadsheet took for numbers. A total is no such string."""
-    in_letters = any(is_long_run(cell) and not cell[0].isdigit() for cell in sample_of(cells))
-    in_letters |= 2 * sum(len(cell) == 1 or cell.isalpha() for cell in sample_of(cells)) > len(
-        sample_of(cells)
-    )
-    long = [row for row, cell in enumerate(cells) if len(cell) > 1 and cell[0] == "1"]
-    all_rounded = all(_ROUNDED.fullmatch(cells[row]) for row in long if len(cells[row]) > 15)
-    for row in long:
-        cell = cells[row]
-        stored = isinstance(cell, StoredNumber) and (len(cell) > 15 or not cell.strip("01"))
-        if (
-            _SCIENTIFIC.fullmatch(cell)
-            or (stored and (len(cell) > 5 or not in_letters))
-            or (all_rounded and _ROUNDED.fullmatch(cell))
+def _decode(fields: Fields, role: Role, alphabets: Sequence[Alphabet]) -> Cells:
+    """By the first alphabet. The others are for the odd sequence that it cannot read."""
+    sample = _sample(fields, role)
+    holds_trials = most(map(is_long_run, sample))
+    holds_single_digits = most(len(cell) == 1 and cell.isdigit() for cell in sample)
+
+    def decode(cell: str) -> Decoded:
+        cell = cell.removesuffix(".0")
+        is_caption = holds_trials and cell.lower() in SIDE_WORDS
+        if is_caption or (
+            holds_single_digits and cell.isdigit() and 1 < len(cell) < _SHORTEST_BITS
         ):
-            raise InputError(
-                f"A spreadsheet has turned the flips on {fields.log.place(fields.lines[row])} into "
-                f"the number {quoted(cell, 24)}, which loses leading zeros and all but 15 digits. "
-                "Enter them again in cells formatted as text, or use H and T."
-            )
-
-
-def _decode(fields: Fields, role: Role, alphabets: Sequence[Alphabet]) -> list[Decoded]:
-    cells = fields[role]
-    whole_trials = 2 * sum(map(is_long_run, _filled_sample(cells))) > len(_filled_sample(cells))
-
-    def decode(cell: str, alphabet: Alphabet) -> Decoded:
-        if whole_trials and cell.lower() in SIDE_WORDS:  # The caption of a total.
             return Decoded(note=cell)
-        decoded = alphabet.decode(cell.removesuffix(".0"))
-        if not decoded.sides and is_written_in_bits(cell):
-            return ONE_AND_ZERO.decode(cell)
-        return decoded
+        decoded = alphabets[0].decode(cell)
+        if decoded.sides or (cell.isdigit() and len(cell) < _SHORTEST_BITS):
+            return decoded
+        others = (alphabet.decode(cell) for alphabet in alphabets[1:])
+        return next((other for other in others if other.sides and not other.note), decoded)
 
-    if Role.KEY_HEADS in fields:
-        return list(map(decode, cells, alphabets))
-    distinct = {cell: decode(cell, alphabets[0]) for cell in set(cells)}
-    return list(map(distinct.__getitem__, cells))
-
-
-def _remark(fields: Fields, cells: Sequence[Decoded]) -> None:
-    log = fields.log
-    odd = [cell.failed or cell.strays or cell.note or not cell.sides for cell in cells]
-    for row, cell in compress(enumerate(cells), odd):
-        line = [fields.lines[row]]
-        if cell.failed:
-            log.account.failed += cell.failed
-            log.remark(FAILED_TOSSES, line, cell.failed)
-        for stray, count in Counter(cell.strays).items() if cell.strays else ():
-            log.remark(f"The stray character {quoted(stray)} was skipped", line, count)
-        if cell.note:
-            log.remark(f"The text {quoted(cell.note)} was skipped", line)
-        elif not (cell.sides or cell.failed or cell.strays or fields.is_export):
-            log.remark(f"{log.unit.title()}s without tosses were skipped", line, 1)
+    cells = fields[role]
+    index = {cell: position for position, cell in enumerate(dict.fromkeys(cells))}
+    return Cells(list(map(decode, index)), np.fromiter(map(index.__getitem__, cells), np.int64))
 
 
-def _starts(fields: Fields, alphabets: Sequence[Alphabet]) -> Flips:
-    if Role.START not in fields:
-        return np.full(len(fields.lines), BLANK, dtype=np.int8)
+def _remark(fields: Fields, cells: Cells) -> None:
+    odd = [bool(c.failed or c.strays or c.note or not c.sides) for c in cells.distinct]
+    rows = np.flatnonzero(np.array(odd)[cells.of_row])
+    lines: dict[int, list[int]] = {}
+    for row, index in zip(rows.tolist(), cells.of_row[rows].tolist(), strict=True):
+        lines.setdefault(index, []).append(fields.lines[row])
+    for index, where in lines.items():
+        if cells.distinct[index] != Decoded() or not fields.is_export:
+            _remark_on(cells.distinct[index], where, fields.log)
+
+
+def _remark_on(cell: Decoded, lines: list[int], log: Log) -> None:
+    if cell.failed:
+        log.account.failed += cell.failed * len(lines)
+        log.remark(FAILED_TOSSES, lines, cell.failed * len(lines))
+    for stray, count in Counter(cell.strays).items() if cell.strays else ():
+        log.remark(f"The stray character {quoted(stray)} was skipped", lines, count * len(lines))
+    if is_long_run(cell.note):
+        log.remark("Tosses in other letters were skipped; say which is heads to use them", lines)
+    elif cell.note:
+        log.remark(f"The text {quoted(cell.note)} was skipped", lines)
+    elif cell == Decoded():
+        log.remark(f"{log.unit.title()}s without tosses were skipped", lines, len(lines))
+
+
+def _starts(fields: Fields, alphabets: list[Alphabet], keys: list[Alphabet] | None) -> Flips:
     cells = fields[Role.START]
-    if Role.KEY_HEADS in fields:
-        starts = list(map(_start, cells, alphabets))
+    if keys:
+        sides = (_start(cell, [own, *alphabets]) for cell, own in zip(cells, keys, strict=True))
+        starts = np.fromiter(sides, np.int8)
     else:
-        start: Callable[[str], int] = cache(lambda cell: _start(cell, alphabets[0]))
-        starts = list(map(start, cells))
-    return np.array(starts, dtype=np.int8)
+        distinct = {cell: _start(cell, alphabets) for cell in set(cells)}
+        starts = np.fromiter(map(distinct.__getitem__, cells), np.int8)
+    for row in np.flatnonzero(starts == UNKNOWN).tolist():
+        if cells[row].lower() not in MISSING_WORDS:
+            text = f"The start {quoted(cells[row])} is neither heads nor tails"
+            fields.log.remark(text, [fields.lines[row]])
+    return starts
 
 
-def _start(cell: str, alphabet: Alphabet) -> int:
-    if not cell:
-        return BLANK
-    if cell.lower() in MISSING_WORDS:
-        return UNKNOWN
-    # A start may be typed as h or t beside tosses in other keys. 1 and 0 could mean either side.
-    for letters in alphabet, Alphabet("h", "t"):
-        if (side := letters.side(cell)) is not None:
-            return side
-    return UNKNOWN
+def _start(cell: str, alphabets: Iterable[Alphabet]) -> int:
+    sides = (alphabet.side(cell) for alphabet in alphabets)
+    return next((side for side in sides if side is not None), UNKNOWN) if cell else BLANK

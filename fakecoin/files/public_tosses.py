@@ -21,7 +21,9 @@ SHA256 = {
     "merged-bachelor.csv": "71596a5d4ffa66dc536f6bf45ee5f7335687af64003c6e3c02d1d0d02daf6a38",
     "merged-internet.csv": "2fa0173853cdd84d599583448eb62ceb05584b36a43550fb823184130f8d5486",
     "merged-marathon-MSc.csv": "2cdc13c4be7effec0c7bdeac3daa962779fdfe54066764cfbd97e20825324d5b",
-    "merged-marathon-Manheim.csv": "bb507dcddd511dcd6d04847215afa62bcee2f1c9a3a7c75cb66001b315abc9ea",
+    "merged-marathon-Manheim.csv": (
+        "bb507dcddd511dcd6d04847215afa62bcee2f1c9a3a7c75cb66001b315abc9ea"
+    ),
     "merged-marathon-PhD.csv": "99a06b2a1416031e2497efade49bf2c6be9da71467f99b615e8e3894ffcfe008",
     "merged-marathon.csv": "4f17158b7e3b38515d056b2b45b2106e14da8ea312cbcc723b191aeaa1edc34d",
     "merged-top-up.csv": "0b80fa9783b2c231fba2282ba0d2d53b203d9791c96dfa389f2c7583e8897f6c",
@@ -54,7 +56,7 @@ def fetch_public_tosses() -> Study:
         ) from error
     except OSError as error:
         raise InputError(
-            "The public tosses could not be downloaded. Check the internet connection and try again."
+            "The public tosses could not be downloaded. Check the connection and try again."
         ) from error
     except ValueError as error:
         raise InputError(

@@ -2,20 +2,32 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress, pairwise
 from typing import TypeAlias
 
-from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_of, usual_kind
+from fakecoin.files.cells import (
+    ONE_TOSS,
+    SIDE_WORDS,
+    TOSS_KINDS,
+    Kind,
+    is_long_run,
+    kind_of,
+    usual_kind,
+)
 from fakecoin.files.options import Role
-from fakecoin.files.sheet import Row, column_of, sample_of, trimmed
+from fakecoin.files.sheet import Row, column_of, require_at_most, sample_of, trimmed
 from fakecoin.files.tables import WIDEST, Table
 from fakecoin.files.vocabulary import plain_words, role_named
 
 Kinds: TypeAlias = tuple[Kind, ...]
 Plan: TypeAlias = tuple[range, ...]
 """For each column, the cells of a row that belong in it."""
+
+MAX_SHAPES = 500
+"""Ways in which the rows of one table may be out of line."""
 
 _KIND_OF_ROLE = {
     Role.SEQUENCE: Kind.RUN,
@@ -37,37 +49,67 @@ def mend(table: Table) -> Table:
     places = Counter(place for row in sample if (place := _first_run(row)) is not None)
     if places:
         return _mend_trials(table, places.most_common(1)[0][0])
-    return _mend_short_rows(table)
+    return _mend_short_rows(_without_sums(table))
 
 
 def _mend_trials(table: Table, place: int) -> Table:
     """Line the rows up on their run of tosses, which is usually in column ``place``."""
-    typical = [row for row in sample_of(table.rows) if _first_run(row) == place]
-    usual = _usual_kinds(typical, max(map(len, typical)))
-    roles = [role_named(heading) for heading in table.headings[:WIDEST]]
-    if _header_disagrees(roles, usual, place):
-        place = len(roles) - 1 - roles[::-1].index(Role.SEQUENCE)
-        usual = _named_kinds(roles)
-    free = [index for index in range(place + 1, WIDEST) if _is_free(table, index, usual)]
-    mender = _Mender(usual, roles)
-
+    place, mender = _trial_shape(table, place)
+    free = {index for index in range(place + 1, WIDEST) if _is_free(table, index, mender.usual)}
     mended = replace(table, rows=[], lines=[])
     for whole, line in zip(table.rows, table.lines, strict=True):
         records = list(_records(whole)) if len(whole) > place + 2 else [whole]
         if len(records) > 1:
             table.log.remark("Trials that shared a line were set apart", [line])
-        for row in records:
-            if place >= len(row) or not is_long_run(row[place]):
-                found = _first_run(row)
-                if found is not None:
-                    row = mender.shifted(row, found - place)
-                    table.log.remark(_MOVED, [line])
-            if len(row) > place + 1 and (longer := _with_overflow(row, place, free)) is not row:
-                row = longer
-                table.log.remark("Tosses in the cells after the sequence were added to it", [line])
-            mended.rows.append(row)
+        for record in records:
+            found = (
+                place if place < len(record) and is_long_run(record[place]) else _first_run(record)
+            )
+            row = record
+            if found is not None and (found != place or not mender.has_sides_in_place(row)):
+                row = mender.shifted(record, found - place)
+            if row != record:
+                table.log.remark(_MOVED, [line])
+            mended.rows.append(_with_overflow(row, place, free))
             mended.lines.append(line)
+            if mended.rows[-1] is not row:
+                table.log.remark("Tosses in the cells after the sequence were added to it", [line])
     return mended
+
+
+def _trial_shape(table: Table, place: int) -> tuple[int, "_Mender"]:
+    """Where the tosses belong, and what belongs around them."""
+    typical = [row for row in sample_of(table.rows) if _first_run(row) == place]
+    usual = _usual_kinds(typical, max(map(len, typical)))
+    roles = [role_named(heading) for heading in table.headings[:WIDEST]]
+    if _header_disagrees(roles, usual, place):
+        place, usual = len(roles) - 1 - roles[::-1].index(Role.SEQUENCE), _named_kinds(roles)
+    elif not roles and Kind.COIN in usual[1:place]:
+        coin = usual.index(Kind.COIN, 1)
+        if len(typical) > 1 and set(column_of(typical, coin - 1)) == {"0"}:  # 0,50 EUR
+            place, usual = place - 1, usual[: coin - 1] + usual[coin:]
+    return place, _Mender(usual, roles)
+
+
+def _without_sums(table: Table) -> Table:
+    """Under a column of single tosses, "Heads, 52" is no toss."""
+    usual = dict(enumerate(_usual_kinds(sample_of(table.rows), WIDEST)))
+    sums = [
+        row
+        for row in range(max(len(table.rows) - 10, 1), len(table.rows))
+        for index, (cell, beside) in enumerate(pairwise(table.rows[row][:WIDEST]))
+        if usual[index] in ONE_TOSS
+        and usual[index + 1] is not Kind.NUMBER
+        and cell.lower().rstrip(":") in SIDE_WORDS
+        and kind_of(beside) is Kind.NUMBER
+    ]
+    if not sums:
+        return table
+    table.log.remark("Totals were skipped", [table.lines[row] for row in sums])
+    kept = [row not in sums for row in range(len(table.rows))]
+    return replace(
+        table, rows=list(compress(table.rows, kept)), lines=list(compress(table.lines, kept))
+    )
 
 
 def _mend_short_rows(table: Table) -> Table:
@@ -96,11 +138,18 @@ class _Mender:
     """Moves cells so that as many as can be are of their column's usual kind."""
 
     def __init__(self, usual: Kinds, roles: Sequence[Role | None]) -> None:
-        self._usual = usual
+        self.usual = usual
         coins = [i for i, role in enumerate(roles) if role is Role.COIN]
         self._coin = next(iter(coins or [i for i, k in enumerate(usual) if k is Kind.COIN]), None)
         self._kind_of = lru_cache(maxsize=4096)(kind_of)
-        self._plan = lru_cache(maxsize=4096)(self._best_plan)
+        self._sides = [index for index, kind in enumerate(usual) if kind is Kind.SIDE]
+        self._plans_made: dict[tuple[Kinds, int], Plan] = {}
+
+    def has_sides_in_place(self, row: Row) -> bool:
+        return all(
+            index >= len(row) or self._kind_of(row[index]) in (Kind.SIDE, Kind.LETTER, Kind.EMPTY)
+            for index in self._sides
+        )
 
     def shifted(self, row: Row, surplus: int) -> Row:
         """``row`` has ``surplus`` cells too many, or too few if that is negative."""
@@ -110,12 +159,16 @@ class _Mender:
             amount = ",".join(row[self._coin : self._coin + 2])
             if _DECIMAL.fullmatch(amount):
                 row, surplus = (*row[: self._coin], amount, *row[self._coin + 2 :]), surplus - 1
-        plan = self._plan(tuple(map(self._kind_of, row)), surplus)
+        shape = tuple(map(self._kind_of, row)), surplus
+        if shape not in self._plans_made:
+            require_at_most(len(self._plans_made), MAX_SHAPES, "shapes of row")
+            self._plans_made[shape] = self._best_plan(*shape)
+        plan = self._plans_made[shape]
         return trimmed(", ".join(row[cells.start : cells.stop]) for cells in plan)
 
     def _best_plan(self, kinds: Kinds, surplus: int) -> Plan:
         def fit(plan: Plan) -> float:
-            return sum(map(_fit, (kinds[part.start : part.stop] for part in plan), self._usual))
+            return sum(map(_fit, (kinds[part.start : part.stop] for part in plan), self.usual))
 
         return max(self._plans(kinds, surplus), key=fit)
 
@@ -125,13 +178,13 @@ class _Mender:
         for at in reversed(range(len(kinds))):
             if surplus < 0:
                 yield cells[:at] + (range(0),) * -surplus + cells[at:]
-            elif _NAMES.issuperset(kinds[at : at + surplus + 1]):
-                yield (*cells[:at], range(at, at + surplus + 1), *cells[at + surplus + 1 :])
+            elif surplus == 1 and _NAMES.issuperset(kinds[at : at + 2]):
+                yield (*cells[:at], range(at, at + 2), *cells[at + 2 :])
         for at in range(len(kinds) if surplus > 0 else 0):
             yield cells[:at] + cells[at + surplus :]
         # The same cells in another order.
         left = {kind: [cell for cell in cells if kinds[cell.start] is kind] for kind in Kind}
-        yield tuple(left[kind].pop(0) if left[kind] else range(0) for kind in self._usual)
+        yield tuple(left[kind].pop(0) if left[kind] else range(0) for kind in self.usual)
 
 
 def _fit(kinds: Kinds, wanted: Kind) -> float:
@@ -178,7 +231,7 @@ def _is_free(table: Table, index: int, usual: Kinds) -> bool:
     )
 
 
-def _with_overflow(row: Row, place: int, free: Sequence[int]) -> Row:
+def _with_overflow(row: Row, place: int, free: Container[int]) -> Row:
     stop = place + 1
     while stop < len(row) and (stop >= WIDEST or stop in free):
         if row[stop] and kind_of(row[stop]) not in TOSS_KINDS:
@@ -194,7 +247,7 @@ def _records(row: Row) -> Iterator[Row]:
     """The trials on one line: a script may leave out the line break between them."""
     runs = [index for index, cell in enumerate(row) if is_long_run(cell)]
     first = 0
-    for end, later in zip(runs, runs[1:], strict=False):
+    for end, later in pairwise(runs):
         between = row[end + 1 : later]
         if any(kind_of(cell) in ONE_TOSS for cell in between) and runs[0] > 0:
             yield row[first : end + 1]

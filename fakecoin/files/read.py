@@ -1,8 +1,7 @@
 """Reading whole files. One bad file does not discard the others."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import astuple, dataclass
-from functools import partial
+from itertools import compress
 from typing import TypeVar
 
 from fakecoin.errors import InputError
@@ -14,6 +13,13 @@ from fakecoin.files.fields import Fields, fields_of
 from fakecoin.files.grids import gather, tables_on_their_side
 from fakecoin.files.options import ReadOptions, Role
 from fakecoin.files.ragged import mend
+from fakecoin.files.readings import (
+    SequenceReading,
+    StudyReading,
+    join_sequences,
+    join_studies,
+    size_of,
+)
 from fakecoin.files.sequences import read_named_sequences
 from fakecoin.files.sheet import Sheet
 from fakecoin.files.source import Source, content_of, name_sources, stem_of
@@ -23,6 +29,7 @@ from fakecoin.flips import NamedSequence
 from fakecoin.study.data import Study, Tally, Trial
 
 _Item = TypeVar("_Item", NamedSequence, Trial | Tally)
+_Part = TypeVar("_Part", Table, Fields)
 _DEFAULTS = ReadOptions()
 _UNREADABLE_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
@@ -34,26 +41,6 @@ _UNREADABLE_FORMATS = {
 }
 
 
-@dataclass(frozen=True)
-class Reading:
-    accounts: tuple[Account, ...]
-    """One a file, in the order given, whether it was read or skipped."""
-
-    @property
-    def skipped_files(self) -> tuple[Account, ...]:
-        return tuple(account for account in self.accounts if account.problem)
-
-
-@dataclass(frozen=True)
-class StudyReading(Reading):
-    study: Study
-
-
-@dataclass(frozen=True)
-class SequenceReading(Reading):
-    sequences: list[NamedSequence]
-
-
 def read_study(files: Iterable[Source], options: ReadOptions = _DEFAULTS) -> StudyReading:
     """Read toss files. With no column of names, each file is one tosser.
 
@@ -63,85 +50,102 @@ def read_study(files: Iterable[Source], options: ReadOptions = _DEFAULTS) -> Stu
     >>> trial.tosser, trial.same_side.tolist()
     ('Tosser B', [1, 1, 0])
     """
-    return _study(*_read(files, options, partial(_tosses, options)))
+    return _study(_read(files, options, _tosses))
 
 
 def read_recodings(files: Iterable[Source], options: ReadOptions = _DEFAULTS) -> StudyReading:
     """Read trials that an auditor coded again. A ``u``, for unseen, is an UNKNOWN landing."""
-
-    def recoded(fields: Fields, _: int) -> Iterable[Trial | Tally]:
-        trials = read_trials(fields, options, "", unseen="u") if Role.SEQUENCE in fields else ()
-        fields.log.account.starts = ""
-        return trials
-
-    return _study(*_read(files, options, recoded))
+    return _study(_read(files, options, _recoded))
 
 
 def read_sequences(files: Iterable[Source], options: ReadOptions = _DEFAULTS) -> SequenceReading:
     """Read one sequence a line, a table with a column of flips, or the trials of a toss file."""
-
-    def named(fields: Fields, before: int) -> Iterable[NamedSequence]:
-        return read_named_sequences(fields, options, before + 1)
-
-    return SequenceReading(*_read(files, options, named))
+    results = _read(files, options, read_named_sequences)
+    return join_sequences([SequenceReading((account,), items) for account, items in results])
 
 
-def _tosses(options: ReadOptions, fields: Fields, _: int) -> Iterator[Trial | Tally]:
+def _tosses(fields: Fields, options: ReadOptions) -> Iterator[Trial | Tally]:
     tosser = stem_of(fields.log.account.file)
-    counted = holds_counts(fields)
-    if Role.SEQUENCE in fields or (Role.SAME_SIDE in fields and (fields.is_export or not counted)):
+    if fields.is_export and "fake" in fields[Role.LABEL]:
+        raise InputError("It holds made-up flips, not tosses. Score them, or compare them instead.")
+    if _lists_tosses(fields):
         yield from read_trials(fields, options, tosser)
-        counted &= fields.is_export  # Counts beside tosses are the tosser's own summary of them.
-    if counted:
+    # Counts beside tosses are the tosser's own summary of them, except in our exports.
+    if holds_counts(fields) and (fields.is_export or not _lists_tosses(fields)):
         yield from read_tallies(fields, options, tosser)
 
 
-def _study(accounts: tuple[Account, ...], items: list[Trial | Tally]) -> StudyReading:
-    trials = tuple(item for item in items if isinstance(item, Trial))
-    tallies = tuple(item for item in items if isinstance(item, Tally))
-    return StudyReading(accounts, Study(trials, tallies))
+def _recoded(fields: Fields, options: ReadOptions) -> tuple[Trial | Tally, ...]:
+    trials = read_trials(fields, options, "", unseen="u") if Role.SEQUENCE in fields else ()
+    fields.log.account.starts = ""
+    return trials
+
+
+def _study(results: Iterable[tuple[Account, list[Trial | Tally]]]) -> StudyReading:
+    readings = []
+    for account, items in results:
+        trials = tuple(item for item in items if isinstance(item, Trial))
+        tallies = tuple(item for item in items if isinstance(item, Tally))
+        readings.append(StudyReading((account,), Study(trials, tallies)))
+    return join_studies(readings)
 
 
 def _read(
-    files: Iterable[Source], options: ReadOptions, convert: Callable[[Fields, int], Iterable[_Item]]
-) -> tuple[tuple[Account, ...], list[_Item]]:
-    """``convert`` is given each table, and the number of items that came before it."""
-    accounts = []
-    items: list[_Item] = []
+    files: Iterable[Source],
+    options: ReadOptions,
+    convert: Callable[[Fields, ReadOptions], Iterable[_Item]],
+) -> list[tuple[Account, list[_Item]]]:
+    results = []
     for name, file in name_sources([files] if isinstance(files, Source) else files).items():
-        accounts.append(account := Account(name))
-        before = len(items)
+        account = Account(name)
+        items: list[_Item] = []
         try:
             for fields in _fields(content_of(file), options, account):
-                items += convert(fields, len(items))
-            account.tosses = sum(map(_size, items[before:]))
+                found = list(convert(fields, options))
+                items += found
+                account.tosses += (size := sum(map(size_of, found)))
+                if fields.log.sheet:
+                    fields.log.remark("Tosses read", count=size)
             if not account.tosses:
                 raise _no_tosses(account)
         except InputError as error:
-            del items[before:]
             # A traceback would keep the whole file in memory for as long as its account.
-            account.problem = error.with_traceback(None)
-    if not items:
-        raise NothingReadError(accounts)
-    return tuple(accounts), items
+            account.problem, items = error.with_traceback(None), []
+        results.append((account, items))
+    if not any(items for _, items in results):
+        raise NothingReadError([account for account, _ in results])
+    return results
 
 
-def _fields(content: bytes, options: ReadOptions, account: Account) -> Iterator[Fields]:
+def _fields(content: bytes, options: ReadOptions, account: Account) -> list[Fields]:
+    """The tables to read. Beside a record of tosses, a legend or a summary must not count too."""
     tables: list[Table] = []
     for sheet in _sheets(content):
         log = Log(account, sheet.name)
         tables += tables_on_their_side(sheet, log) or find_tables(sheet, log)
-    any_lists_tosses = any(table.lists_tosses for table in tables)
-    for table in tables:
-        if any_lists_tosses and not table.lists_tosses:
-            table.log.remark("Notes or totals apart from the tosses were skipped", table.lines)
-            continue
-        table = mend(gather(table, options))
-        fields = fields_of(table, find_columns(table, options))
-        if Role.SEQUENCE in fields or Role.SAME_SIDE in fields or holds_counts(fields):
-            yield fields
-        else:
-            table.log.remark("Lines without tosses were skipped", table.lines, len(table.lines))
+    found = []
+    for table in _preferring(lambda table: table.lists_tosses, tables):
+        table = table if table.is_export else mend(gather(table, options))
+        found.append(fields_of(table, find_columns(table, options)))
+    useful = _preferring(_lists_tosses, found)
+    return [fields for fields in useful if _lists_tosses(fields) or holds_counts(fields)]
+
+
+def _preferring(is_better: Callable[[_Part], bool], parts: list[_Part]) -> list[_Part]:
+    """The better parts of a file if it has any, and otherwise all."""
+    verdicts = list(map(is_better, parts)) if len(parts) > 1 else []
+    if not any(verdicts):
+        return parts
+    for part, verdict in zip(parts, verdicts, strict=True):
+        if not verdict:
+            part.log.remark("Notes or totals apart from the tosses were skipped", part.lines)
+    return list(compress(parts, verdicts))
+
+
+def _lists_tosses(fields: Fields) -> bool:
+    if Role.SEQUENCE in fields:
+        return Role.FREQUENCY not in fields
+    return Role.SAME_SIDE in fields and (fields.is_export or not holds_counts(fields))
 
 
 def _sheets(content: bytes) -> list[Sheet]:
@@ -155,12 +159,6 @@ def _sheets(content: bytes) -> list[Sheet]:
 
         return read_workbook(content)
     return [sheet for sheet in [read_text(content)] if sheet.rows]
-
-
-def _size(item: NamedSequence | Trial | Tally) -> int:
-    if isinstance(item, Tally):
-        return sum(astuple(item)[2:])
-    return len(item.landings if isinstance(item, Trial) else item.flips)
 
 
 def _no_tosses(account: Account) -> InputError:

@@ -17,10 +17,12 @@ from fakecoin.files.vocabulary import (
 )
 from fakecoin.flips import NamedSequence, as_flips
 
+_NOT_FLIPS = {Role.START, Role.SAME_SIDE, Role.DATE}
 
-def read_named_sequences(fields: Fields, options: ReadOptions, first: int) -> list[NamedSequence]:
-    """One sequence a trial. Those that the file does not name are numbered from ``first``."""
-    if Role.SEQUENCE not in fields:
+
+def read_named_sequences(fields: Fields, options: ReadOptions) -> list[NamedSequence]:
+    """One sequence a trial. The id is empty where the file gives none."""
+    if Role.SEQUENCE not in fields or Role.FREQUENCY in fields:
         raise InputError("It has counts or same-side results, but not the flips themselves.")
     # Starts do not matter here, except that one written into the sequence is no flip.
     rule = StartRule.INCLUDED if options.start == StartRule.INCLUDED else StartRule.CHAINED
@@ -35,21 +37,18 @@ def read_named_sequences(fields: Fields, options: ReadOptions, first: int) -> li
     trials_of = Counter(trial.tosser for trial in trials)
     seen: Counter[str] = Counter()
     sequences = []
-    for position, trial in enumerate(trials, first):
+    for trial in trials:
         seen[trial.tosser] += 1
         if trial.number and (has_ids or not trial.tosser):
             name = trial.number
         elif trials_of[trial.tosser] > 1 and trial.tosser:
             name = f"{trial.tosser} {trial.number or seen[trial.tosser]}"
         else:
-            name = trial.tosser or str(position)
+            name = trial.tosser
         source = trial.dataset if trial.dataset or fields.is_export else account.file
         label = labels.get(trial.line or 0)
         sequences.append(NamedSequence(name, as_flips(trial.landings), label, source, trial.tosser))
     return sequences
-
-
-_NOT_FLIPS = {Role.START, Role.SAME_SIDE, Role.DATE}
 
 
 def _labels(fields: Fields) -> dict[int, bool]:

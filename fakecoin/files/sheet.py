@@ -8,6 +8,8 @@ from fakecoin.errors import InputError
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 12_000_000
+MAX_TRIALS = 200_000
+"""Also the most rows that hold anything but a single toss."""
 _SAMPLE_SIZE = 200
 
 Row: TypeAlias = tuple[str, ...]
@@ -47,7 +49,11 @@ def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:
     return items[:: len(items) // _SAMPLE_SIZE | 1]
 
 
-def require_size(rows: int, cells: int) -> None:
-    for count, limit, things in (rows, MAX_ROWS, "rows"), (cells, MAX_CELLS, "cells"):
-        if count > limit:
-            raise InputError(f"It has more than {limit:,} {things}. Split it into parts.")
+def most(conditions: Iterable[object]) -> bool:
+    """Whether more than half of them hold."""
+    return sum(1 if condition else -1 for condition in conditions) > 0
+
+
+def require_at_most(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InputError(f"It has more than {limit:,} {things}. Split it into parts.")

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import TypeAlias
@@ -69,7 +69,7 @@ def content_of(file: File | Path) -> bytes:
     return content
 
 
-def _files_in(source: Source) -> list[File | Path]:
+def _files_in(source: Source) -> Sequence[File | Path]:
     if isinstance(source, File):
         return [source]
     path = Path(os.path.normpath(source))

@@ -1,6 +1,7 @@
 """The side on which each toss started."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from fakecoin.files.account import NO_STARTS, Log, QuestionError
 from fakecoin.files.options import ReadOptions, StartRule
 from fakecoin.files.outcomes import BLANK
-from fakecoin.flips import HEADS, TAILS, Flips, Ints
+from fakecoin.flips import HEADS, TAILS, Flips
 from fakecoin.study.data import UNKNOWN
 
 DESCRIPTIONS = {
@@ -30,11 +31,11 @@ class Tosses:
     landings: Flips
     given: Flips
     """The start that is written beside the toss: 1, 0, UNKNOWN or BLANK."""
-    trial: Ints
+    trial: NDArray[np.int32]
     """Counts up from 0."""
-    lines: Ints
+    lines: NDArray[np.int32]
 
-    @property
+    @cached_property
     def is_first(self) -> NDArray[np.bool_]:
         return np.asarray(np.diff(self.trial, prepend=-1) != 0)
 
@@ -82,10 +83,10 @@ def find_starts(tosses: Tosses, rule: StartRule, log: Log) -> Flips:
 
 def _repeats_its_start(tosses: Tosses) -> NDArray[np.bool_]:
     """Marks trials with one start on every row, which may only be the start of the first toss."""
-    size = np.bincount(tosses.trial)
-    trial_start = tosses.given[tosses.is_first]
-    repeats = np.bincount(tosses.trial, tosses.given == trial_start[tosses.trial])
-    return np.asarray(((repeats == size) & (size >= 10) & (trial_start >= 0))[tosses.trial])
+    firsts = np.flatnonzero(tosses.is_first)
+    lowest, highest = (f.reduceat(tosses.given, firsts) for f in (np.minimum, np.maximum))
+    is_long = np.diff(firsts, append=len(tosses.given)) >= 10
+    return np.asarray(((lowest == highest) & (lowest >= 0) & is_long)[tosses.trial])
 
 
 def _check_first_tosses(tosses: Tosses, last_landing: Flips, log: Log) -> None:

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import compress, pairwise
 
-from fakecoin.errors import InputError
 from fakecoin.files.account import Log
 from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_of
 from fakecoin.files.options import Role
-from fakecoin.files.sheet import Row, Sheet, sample_of
-from fakecoin.files.vocabulary import role_named
+from fakecoin.files.sheet import MAX_TRIALS, Row, Sheet, require_at_most, sample_of
+from fakecoin.files.vocabulary import NO_WORDS, YES_WORDS, role_named
 
 MAX_TABLES = 1_000
 WIDEST = 100
@@ -22,7 +21,7 @@ _TOP = 50
 _OUTCOME_ROLES = {Role.SEQUENCE, Role.SAME_SIDE}
 _CAPTION_ROLES = {Role.TOSSER, Role.COIN, Role.START}
 _CAPTION = re.compile(r"([^:=]{1,30})[:=]\s*(\S.{0,60})")
-_SIDES = {"h", "t", "x", "H", "T", "X", "heads", "tails", "Heads", "Tails", "0", "1"}
+_BINARY = YES_WORDS | NO_WORDS | {"0", "1", "0.0", "1.0"}
 
 
 @dataclass(frozen=True)
@@ -46,58 +45,85 @@ class Table:
         return self.headings[index] if index < len(self.headings) else ""
 
     @property
+    def is_export(self) -> bool:
+        """Our own files mean exactly what they say, however odd the names in them are."""
+        return Role.FORMAT_VERSION in self.headings
+
+    @property
     def lists_tosses(self) -> bool:
         """Whether it is plainly a record of tosses, rather than counts, a legend or notes."""
         cells = [row[:WIDEST] for row in sample_of(self.rows)]
         if any(is_long_run(cell) for row in cells for cell in row):
             return True
-        return sum(cell in _SIDES or kind_of(cell) in ONE_TOSS for row in cells for cell in row) > 9
+        return sum(_is_one_toss(cell) for row in cells for cell in row) >= 10
 
 
 def find_tables(sheet: Sheet, log: Log) -> list[Table]:
     """Cut a sheet at its headers. A script that is run again may write its header again."""
     rows, lines = sheet.rows, sheet.lines
+    if Role.FORMAT_VERSION in rows[0]:
+        kept = [row != rows[0] for row in rows]
+        return [Table(log, rows[0], [*compress(rows, kept)], [*compress(lines, kept)])] * any(kept)
     first = _first_header(rows)
-    # Nearly every row of a large file has a side in it, and needs no closer look.
-    unusual = [index for index, row in enumerate(rows) if index < _TOP or _SIDES.isdisjoint(row)]
-    headers = [
-        index
+    unusual = _unusual_rows(rows)
+    after_first = [index for index in unusual if first is None or index > first]
+    headers = [first] if first is not None else []
+    headers += [index for index in after_first if _is_later_header(rows, index, first)]
+    captions = [
+        c
         for index in unusual
-        if index == first
-        or ((first is None or index > first) and _is_later_header(rows, index, first))
+        if index not in headers[:1]
+        for c in _captions(rows[index], lines[index])
     ]
-    captions = {index: _captions(rows[index], lines[index]) for index in unusual}
-    aside = set(headers) | {index for index, found in captions.items() if found}
-    shared = [caption for index in sorted(aside - set(headers)) for caption in captions[index]]
+    caption_lines = {caption.line for caption in captions}
 
     tables: list[Table] = []
     for header, end in pairwise([-1, *headers, len(rows)]):
-        body = [index for index in range(header + 1, end) if index not in aside]
-        headings = rows[header] if header >= 0 else ()
-        if header < 0 and headers:
-            if first is not None or not body:
-                _skip_notes(log, [lines[index] for index in body])
-                continue
-            headings = rows[end] if _usual_width(rows[:end]) == len(rows[end]) else ()
+        body = slice(header + 1, end)
+        kept = [line not in caption_lines for line in lines[body]]
+        body_lines = list(compress(lines[body], kept))
+        if header < 0 and (first is not None or not body_lines):
+            if body_lines:
+                log.remark("Lines above the header were skipped", body_lines, len(body_lines))
+            continue
+        headings = rows[header] if header >= 0 else _borrowed_headings(rows, end)
         if tables and _same_headings(headings, tables[-1].headings):
             log.remark("Repeated headers were skipped", [lines[header]], 1)
         else:
-            tables.append(Table(log, headings, captions=shared))
-            if len(tables) > MAX_TABLES:
-                raise InputError(f"It has more than {MAX_TABLES:,} headers. Split it into parts.")
-        tables[-1].rows += map(rows.__getitem__, body)
-        tables[-1].lines += map(lines.__getitem__, body)
+            tables.append(Table(log, headings, captions=captions))
+            require_at_most(len(tables), MAX_TABLES, "different headers")
+        tables[-1].rows += compress(rows[body], kept)
+        tables[-1].lines += body_lines
     return [table for table in tables if table.rows]
 
 
-def _skip_notes(log: Log, lines: list[int]) -> None:
-    if lines:
-        log.remark("Lines above the header were skipped", lines, len(lines))
+def _unusual_rows(rows: list[Row]) -> list[int]:
+    """The rows that may be headers or captions. Most rows of a large file need no closer look."""
+    cells = {cell for row in sample_of(rows) for cell in row[:WIDEST]}
+    tosses = set(filter(_is_one_toss, cells))
+    labels = {row[0] for row in rows[:_TOP] if _captions(row, 0)}
+    unusual = [
+        index
+        for index, row in enumerate(rows)
+        if tosses.isdisjoint(row) or row[0] in labels or index < _TOP
+    ]
+    require_at_most(len(unusual), MAX_TRIALS, "rows that are not single tosses")
+    return unusual
+
+
+def _is_one_toss(cell: str) -> bool:
+    return cell.lower() in _BINARY or kind_of(cell) in ONE_TOSS
+
+
+def _borrowed_headings(rows: list[Row], header: int) -> Row:
+    """Rows above the first header go by it, if they fit: an earlier run may have written none."""
+    fits = header < len(rows) and _usual_width(rows[:header]) == len(rows[header])
+    return rows[header] if fits else ()
 
 
 def _first_header(rows: list[Row]) -> int | None:
     """Of the rows above the first tosses, the one that names the most columns."""
-    best, best_score = None, (0, 0)
+    best, best_score, width = None, (0, 0), _usual_width(rows)
     for index, (row, below) in enumerate(pairwise([*rows[: _TOP + 1], ()])):
         if not _could_be_header(row, below):
             if any(kind_of(cell) in TOSS_KINDS for cell in row[:WIDEST]) and not _captions(row, 0):
@@ -105,10 +131,11 @@ def _first_header(rows: list[Row]) -> int | None:
             continue
         roles = _roles(row)
         filled = sum(map(bool, row))
-        fits = filled > 1 and len(row) >= _usual_width(rows) - 1
+        fits = filled > 1 and len(row) >= width - 1
         # A title is one cell above a wider table. A header of one cell stands above bare tosses.
-        names_all = Role.SEQUENCE in roles and all(
-            kind_of(cell) in TOSS_KINDS or cell.isdigit() for cell in below[:WIDEST]
+        names_all = not roles.isdisjoint(_OUTCOME_ROLES) and (
+            width == 1
+            or all(kind_of(cell) in TOSS_KINDS or cell.isdigit() for cell in below[:WIDEST])
         )
         score = len(roles), filled
         if (len(roles) > 1 or fits or names_all) and score >= best_score and not _captions(row, 0):
@@ -169,9 +196,16 @@ def _captions(row: Row, line: int) -> list[Caption]:
         pairs = [(match[1], match[2]) for match in matches if match]
     elif len(cells) > 1 and cells[0].endswith(":"):
         pairs = [(cells[0], " ".join(cells[1:]))]
-    elif len(cells) == 2 and role_named(cells[0]) is Role.START and kind_of(cells[1]) in ONE_TOSS:
+    elif len(cells) == 2 and _is_name_and_value(*cells):
         pairs = [(cells[0], cells[1])]
     else:
         return []
     named = [(role_named(name), value) for name, value in pairs]
     return [Caption(line, role, value) for role, value in named if role in _CAPTION_ROLES]
+
+
+def _is_name_and_value(name: str, value: str) -> bool:
+    if role_named(name) is Role.START:
+        return kind_of(value) in ONE_TOSS
+    is_word = name.isalpha() and kind_of(name) is not Kind.SIDE
+    return is_word and kind_of(value) in (Kind.TEXT, Kind.COIN) and not role_named(value)

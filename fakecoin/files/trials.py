@@ -1,20 +1,24 @@
 """Tables of tosses as trials, whether a row holds a whole trial or one toss."""
 
-from collections.abc import Sequence
+import re
 from datetime import datetime
+from itertools import compress, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fakecoin.errors import InputError
 from fakecoin.files.dates import read_dates
 from fakecoin.files.fields import Fields
 from fakecoin.files.options import ReadOptions, Role, StartRule
-from fakecoin.files.outcomes import BLANK, Outcomes, read_outcomes
+from fakecoin.files.outcomes import BLANK, Cells, Outcomes, read_outcomes
+from fakecoin.files.sheet import MAX_TRIALS, most, require_at_most
 from fakecoin.files.starts import Tosses, find_starts
 from fakecoin.flips import Flips, Ints
 from fakecoin.study.data import UNKNOWN, Trial, same_side_of
 
-MAX_TRIALS = 200_000
+MAX_TOSSES = 20_000_000
+
+_TRIAL_KEYS = Role.TOSSER, Role.TRIAL, Role.START
 
 
 def read_trials(
@@ -22,105 +26,105 @@ def read_trials(
 ) -> tuple[Trial, ...]:
     """``tosser`` is the name for rows that give none."""
     outcomes = read_outcomes(fields, options, unseen)
-    sizes = np.maximum(_lengths(outcomes.landings), _lengths(outcomes.verdicts))
-    rows = np.flatnonzero(sizes).tolist()
-    if not rows:
+    sizes = np.maximum(outcomes.landings.sizes, outcomes.verdicts.sizes)
+    filled = np.flatnonzero(sizes)
+    if not len(filled):
         return ()
-    tossers, coins = fields.names(Role.TOSSER, rows), fields.names(Role.COIN, rows)
-    datasets, numbers = fields.names(Role.DATASET, rows), _trial_numbers(fields, rows, sizes)
-    leaders = _first_rows(sizes[rows], tossers, coins, datasets, numbers)
-    firsts, trial_of_row = np.unique(leaders, return_inverse=True)
-    if len(firsts) > MAX_TRIALS:
-        raise InputError(f"It has more than {MAX_TRIALS:,} trials. Split it into parts.")
+    require_at_most(int(sizes.sum()), MAX_TOSSES, "tosses")
+    rows = filled.tolist()
+    is_single = sizes[filled] == 1
+    by_toss = bool(is_single.mean() > 0.8) and not fields.is_export
+    if not by_toss and not any(role in fields for role in _TRIAL_KEYS):
+        is_single[:] = False  # Nothing says that such rows belong together.
+    if by_toss and not is_single.all():
+        lines = [fields.lines[row] for row in filled[~is_single]]
+        fields.log.remark("Cells with more than one toss were each read as a trial", lines)
     account = fields.log.account
-    account.layout = account.layout or f"one row a {'toss' if sizes.max() == 1 else 'trial'}"
+    account.layout = account.layout or f"one row a {'toss' if by_toss else 'trial'}"
+
+    tossers, coins, datasets = (
+        fields.names(r, rows) for r in (Role.TOSSER, Role.COIN, Role.DATASET)
+    )
+    numbers = _trial_numbers(fields, rows, tossers if by_toss else None)
+    leaders = _first_rows(is_single, tossers, coins, datasets, numbers)
+    firsts, trial_of_row = np.unique(leaders, return_inverse=True)
+    require_at_most(len(firsts), MAX_TRIALS, "trials")
 
     order = np.argsort(trial_of_row, kind="stable")
-    tosses, verdicts = _laid_out(
-        fields, outcomes, np.array(rows)[order], sizes, trial_of_row[order]
+    tosses, verdicts = _laid_out(fields, outcomes, sizes, filled[order], trial_of_row[order])
+    starts, landings, same_side = _completed(
+        find_starts(tosses, options.start, fields.log), tosses.landings, verdicts
     )
-    starts = find_starts(tosses, options.start, fields.log)
-    starts, landings, same_side = _completed(starts, tosses.landings, verdicts)
     if (verdicts != UNKNOWN).any() and (tosses.given < 0).all():
         account.starts = "not needed: the file says whether each toss landed as it started"
 
-    edges = np.append(np.flatnonzero(tosses.is_first), len(landings)).tolist()
-    skip = int(options.start == StartRule.INCLUDED)
-    dates = _dates(fields, [rows[first] for first in firsts])
+    edges = np.append(np.flatnonzero(tosses.is_first), len(landings))
+    skip = options.start == StartRule.INCLUDED
+    spans = map(slice, (edges[:-1] + skip).tolist(), edges[1:].tolist())
+    dates = _dates(fields, filled[firsts].tolist())
     return tuple(
         Trial(
             tossers[first] or tosser,
             coins[first],
             numbers[first],
-            starts[begin + skip : end],
-            landings[begin + skip : end],
-            same_side[begin + skip : end],
+            starts[span],
+            landings[span],
+            same_side[span],
             dataset=datasets[first] or fields.log.sheet,
             date=date,
             file=account.file,
             line=fields.lines[rows[first]],
         )
-        for first, begin, end, date in zip(firsts.tolist(), edges, edges[1:], dates, strict=False)
-        if end > begin + skip
+        for first, span, date in zip(firsts.tolist(), spans, dates, strict=True)
+        if span.start < span.stop
     )
 
 
-def _lengths(cells: Sequence[bytes]) -> Ints:
-    return np.fromiter(map(len, cells), np.int64, len(cells))
-
-
-def _trial_numbers(fields: Fields, rows: list[int], sizes: Ints) -> list[str]:
-    one_toss_a_row = sizes.max() == 1 and not fields.is_export
-    if one_toss_a_row:
-        numbers = fields.names(Role.TRIAL, rows)
-        changes = sum(map(str.__ne__, numbers, numbers[1:]))
-        tossers = len(set(fields[Role.TOSSER]))
-        if 2 * changes * tossers > len(rows):  # They count tosses, not trials.
-            return [""] * len(rows)
+def _trial_numbers(fields: Fields, rows: list[int], tossers: list[str] | None) -> list[str]:
+    """``tossers`` is given when each row is one toss, so that the numbers may count tosses."""
+    if tossers is None or Role.TRIAL not in fields:
+        numbers = list(map(fields[Role.TRIAL].__getitem__, rows))
     else:
-        cells = fields[Role.TRIAL]
-        numbers = [cells[row] for row in rows]
-    whole = {
-        text: text[:-2] for text in set(numbers) if text.endswith(".0") and text[:-2].isdigit()
-    }
+        numbers = fields.names(Role.TRIAL, rows)
+        own = list(compress(numbers, map(tossers[0].__eq__, tossers[:10_000])))
+        if len(own) == 1 or most(a != b for a, b in pairwise(own)):
+            return [""] * len(rows)
+    whole = {text: text[:-2] for text in set(numbers) if re.fullmatch(r"\d+\.0", text)}
     return [whole.get(text, text) for text in numbers] if whole else numbers
 
 
-def _first_rows(sizes: Ints, *keys: list[str]) -> Ints:
+def _first_rows(is_single: NDArray[np.bool_], *keys: list[str]) -> Ints:
     """For each row, the first row of its trial: rows of one toss with the same keys are one."""
-    first_rows = np.arange(len(sizes))
+    first_rows = np.arange(len(is_single))
     seen: dict[tuple[str, ...], int] = {}
-    singles = np.flatnonzero(sizes == 1).tolist()
-    single_keys = zip(*(map(key.__getitem__, singles) for key in keys), strict=True)
-    first_rows[singles] = list(map(seen.setdefault, single_keys, singles))
+    single_keys = compress(zip(*keys, strict=True), is_single.tolist())
+    first_rows[is_single] = list(map(seen.setdefault, single_keys, first_rows[is_single].tolist()))
     return first_rows
 
 
 def _laid_out(
-    fields: Fields, outcomes: Outcomes, rows: Ints, sizes: Ints, trials: Ints
+    fields: Fields, outcomes: Outcomes, sizes: Ints, rows: Ints, trials: Ints
 ) -> tuple[Tosses, Flips]:
     """The tosses of the given rows end to end, and the file's own same-side verdicts on them."""
     row_starts = outcomes.starts.copy()
     # The start of a trial may stand beside a failed toss, or on a row of its own.
-    for row in np.flatnonzero((sizes[:-1] == 0) & (row_starts[:-1] >= 0)):
-        if row_starts[row + 1] == BLANK:
-            row_starts[row + 1] = row_starts[row]
+    for row in np.flatnonzero((sizes[:-1] == 0) & (sizes[1:] <= 1) & (row_starts[1:] == BLANK)):
+        row_starts[row + 1] = row_starts[row] if row_starts[row] >= 0 else BLANK
     counts = sizes[rows]
     given = np.full(counts.sum(), BLANK, dtype=np.int8)
     given[np.cumsum(counts) - counts] = row_starts[rows]
 
-    def joined(cells: list[bytes]) -> Flips:
+    def joined(cells: Cells) -> Flips:
         sides = np.full(len(given), UNKNOWN, dtype=np.int8)
-        whole = _lengths(cells)[rows] == counts
-        text = b"".join(map(cells.__getitem__, rows[whole].tolist()))
-        sides[np.repeat(whole, counts)] = np.frombuffer(text, dtype=np.int8)
+        is_whole = cells.sizes[rows] == counts
+        sides[np.repeat(is_whole, counts)] = cells.sides(rows[is_whole])
         return sides
 
-    lines = np.repeat(np.array(fields.lines, dtype=np.int32)[rows], counts)
-    tosses = Tosses(
-        joined(outcomes.landings), given, np.repeat(trials.astype(np.int32), counts), lines
+    trial, lines = (
+        np.repeat(values.astype(np.int32), counts)
+        for values in (trials, np.array(fields.lines)[rows])
     )
-    return tosses, joined(outcomes.verdicts)
+    return Tosses(joined(outcomes.landings), given, trial, lines), joined(outcomes.verdicts)
 
 
 def _completed(starts: Flips, landings: Flips, verdicts: Flips) -> tuple[Flips, Flips, Flips]:

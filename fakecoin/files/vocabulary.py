@@ -23,7 +23,10 @@ _TRIAL = "(trial|sequence|seq|series|run|round|block|batch|reeks|sequenz|durchga
 _TOSS = "(toss|flip|throw|worp|wurf)"
 _TOSSES = "(tosses|flips|throws|worpen|würfe)"
 _COUNT = "(n|count|total|number|num|nr|aantal|anzahl|sum)( of)?"
+_AMOUNT = "n|count|total|valid|trials|aantal|anzahl"
 _SAME = "(same ?side|same|success?(es)?|gelijk|erfolge?)"
+
+TRIAL_NAME = re.compile(rf"({_TRIAL}|set|video|day|session|try)[ _#-]*\d*:?", re.IGNORECASE)
 
 # The first pattern that matches the whole of a heading decides.
 _HEADINGS = [
@@ -42,14 +45,17 @@ _HEADINGS = [
         (Role.OTHER_SIDE, f"({_COUNT} )?((other|different|opposite)( side)?|failures)"),
         (Role.HEADS, f"({_COUNT} |is )?(heads?|kop|kopf|h)( count)?"),
         (Role.TAILS, f"({_COUNT} |is )?(tails?|zahl|t)( count)?"),
-        (Role.TOSSES, f"{_COUNT} (valid )?({_TOSSES}|trials)|{_TOSS} count|n|total|valid|trials"),
+        (
+            Role.TOSSES,
+            f"{_COUNT} (valid )?({_TOSSES}|trials)|{_TOSS} count|{_AMOUNT}",
+        ),
         (Role.DATE, r"(.* )?(date|datum|time|timestamp|datetime|tijd|zeit)( .*)?"),
         (Role.START, r"(.* )?(start|begin|initial|anfang|ausgang)\w*( .*)?|before|from|side up"),
         (Role.TRIAL, f"{_TRIAL} ?{_NUMBER}|{_NUMBER} (of )?{_TRIAL}|trial|run|round|block|id"),
         (
             Role.SEQUENCE,
             f"(coin ?)?({_TOSS}|{_TOSSES})|({_TOSS} |coin )?(outcomes?|results?|end|landed"
-            r"|landings?|sequences?|seq|side|face|after|final|data|reeks|sequentie|sequenz|folge"
+            r"|landings?|sequences?|seq|side|after|final|data|reeks|sequentie|sequenz|folge"
             r"|uitkomst(en)?|resultaa?t(en)?|ergebnis(se)?)( side| position| of \w+| \d+)?",
         ),
         (
@@ -62,7 +68,8 @@ _HEADINGS = [
         (Role.LABEL, "label|(is )?(fake|real)|real (or )?fake|fake (or )?real|truth"),
     ]
 ]
-_OWN_HEADINGS = {role.replace("_", " "): role for role in Role}
+# A column called "tosses" may hold them or count them. It is tried as a sequence first.
+_OWN_HEADINGS = {role.replace("_", " "): role for role in Role if role is not Role.TOSSES}
 _LONGEST_HEADING = 60
 
 

@@ -11,9 +11,12 @@ import openpyxl
 from fakecoin.errors import InputError
 from fakecoin.files.cells import StoredNumber, clean
 from fakecoin.files.delimited import split_lines
-from fakecoin.files.sheet import Row, Sheet, require_size, trimmed
+from fakecoin.files.sheet import MAX_CELLS, MAX_ROWS, Row, Sheet, require_at_most, trimmed
+from fakecoin.files.source import MAX_FILE_BYTES
 
 MAX_UNPACKED_BYTES = 100 * 2**20
+MAX_PACKING = 100
+"""How many times larger a part of over 1 MB may unpack. Real sheets unpack about tenfold."""
 
 # Features that openpyxl would drop on saving do not matter to a reader.
 warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
@@ -40,21 +43,27 @@ def _require_workbook(content: bytes) -> None:
         raise InputError(
             f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. Save it as CSV."
         )
+    if any(part.file_size > max(2**20, MAX_PACKING * part.compress_size) for part in parts):
+        raise InputError(
+            f"A part of the workbook unpacks to over {MAX_PACKING} times its size. Save it as CSV."
+        )
 
 
 def _grids(content: bytes) -> Iterator[tuple[str, list[Row]]]:
     book = openpyxl.load_workbook(
         io.BytesIO(content), read_only=True, data_only=True, keep_links=False
     )
-    row_count = cell_count = 0
+    row_count = cell_count = characters = 0
     for worksheet in book.worksheets:
         worksheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
         rows = []
         for values in worksheet.iter_rows(values_only=True):
-            row_count += 1
-            cell_count += len(values)
-            require_size(row_count, cell_count)
+            require_at_most(row_count := row_count + 1, MAX_ROWS, "rows")
+            require_at_most(cell_count := cell_count + len(values), MAX_CELLS, "cells")
             rows.append(trimmed(map(_text, values)))
+            # Any number of cells can point to one long text.
+            characters += sum(map(len, rows[-1]))
+            require_at_most(characters, MAX_FILE_BYTES, "characters")
         if any(rows):
             yield worksheet.title, rows
 

@@ -3,15 +3,8 @@
 A widget returns the same object until its files or corrections change, on whichever page it is.
 """
 
-from collections.abc import Sequence
-
-from fakecoin.files import (
-    SequenceReading,
-    StudyReading,
-    read_recodings,
-    read_sequences,
-    read_study,
-)
+from fakecoin.files import StudyReading, read_recodings, read_sequences, read_study
+from fakecoin.files.readings import join_sequences, join_studies
 from fakecoin.flips import NamedSequence
 from fakecoin.study.data import Study
 from fakecoin.ui.uploads.panel import upload_panel
@@ -19,32 +12,27 @@ from fakecoin.ui.uploads.shelf import Shelf
 
 
 def upload_study() -> Study | None:
-    return upload_panel(_study_shelf(), "Toss files (CSV, text or Excel)", has_starts=True)
+    upload_panel(_study_shelf(), "Toss files (CSV, text or Excel)", has_starts=True)
+    return uploaded_study()
 
 
 def uploaded_study() -> Study | None:
     """What ``upload_study`` last returned, without drawing anything."""
-    return _study_shelf().result
+    reading = _study_shelf().reading
+    return reading.study if reading else None
 
 
 def upload_recodings() -> Study | None:
-    shelf = Shelf("recoded-files", read_recodings, _one_study).kept()
-    return upload_panel(shelf, "Re-coded trials (CSV, text or Excel)")
+    shelf = Shelf("recoded-files", read_recodings, join_studies).kept()
+    upload_panel(shelf, "Re-coded trials (CSV, text or Excel)")
+    return shelf.reading.study if shelf.reading else None
 
 
 def upload_sequences(key: str = "sequences") -> list[NamedSequence]:
-    shelf = Shelf(f"{key}-files", read_sequences, _one_list).kept()
-    label = "Sequences: one a line, or a table with a column called flips (CSV, text or Excel)"
-    return upload_panel(shelf, label) or []
+    shelf = Shelf(f"{key}-files", read_sequences, join_sequences).kept()
+    upload_panel(shelf, "One sequence a line, or a table with a flips column (CSV, text or Excel)")
+    return shelf.reading.sequences if shelf.reading else []
 
 
-def _study_shelf() -> Shelf[StudyReading, Study]:
-    return Shelf("study-files", read_study, _one_study).kept()
-
-
-def _one_study(readings: Sequence[StudyReading]) -> Study:
-    return sum((reading.study for reading in readings), Study())
-
-
-def _one_list(readings: Sequence[SequenceReading]) -> list[NamedSequence]:
-    return [sequence for reading in readings for sequence in reading.sequences]
+def _study_shelf() -> Shelf[StudyReading]:
+    return Shelf("study-files", read_study, join_studies).kept()

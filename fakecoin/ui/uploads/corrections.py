@@ -33,7 +33,7 @@ _START_RULES = {
 }
 
 
-def answer_form(shelf: Shelf[Any, Any], account: Account, question: QuestionError) -> None:
+def answer_form(shelf: Shelf[Any], account: Account, question: QuestionError) -> None:
     """One button for each likely answer."""
     options = shelf.uploads[account.file].options
     with st.container(horizontal=True):
@@ -46,7 +46,7 @@ def answer_form(shelf: Shelf[Any, Any], account: Account, question: QuestionErro
             )
 
 
-def correction_form(shelf: Shelf[Any, Any], account: Account, has_starts: bool) -> None:
+def correction_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
     options = shelf.uploads[account.file].options
     # Once the options change, the form starts afresh from what was then read.
     key = f"{shelf.key}-{account.file}-{options}"

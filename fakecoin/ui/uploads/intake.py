@@ -18,7 +18,7 @@ from fakecoin.ui.uploads.shelf import Shelf
 MultiPartParser.spool_max_size = 0
 
 
-def take_files(shelf: Shelf[Any, Any], label: str) -> None:
+def take_files(shelf: Shelf[Any], label: str) -> None:
     """Draw the uploader, and move whatever is dropped on it onto the shelf."""
     key = f"{shelf.key}-uploader-{shelf.batches}"
     notices_key = f"{shelf.key}-notices"
@@ -39,7 +39,7 @@ def take_files(shelf: Shelf[Any, Any], label: str) -> None:
         st.warning(plain(notice), icon=":material/warning:")
 
 
-def _shelve(shelf: Shelf[Any, Any], upload: UploadedFile) -> str:
+def _shelve(shelf: Shelf[Any], upload: UploadedFile) -> str:
     """Gives whatever the visitor needs to be told."""
     try:
         name = shelf.add(File(upload.name, upload.getvalue()))
@@ -49,11 +49,11 @@ def _shelve(shelf: Shelf[Any, Any], upload: UploadedFile) -> str:
         _release(upload)
     if name == upload.name:
         return ""
-    return f"Another {upload.name} is here already, so this is {name}. Both count until you remove one."
+    return f"Another {upload.name} is here, so this is {name}. Both count until you remove one."
 
 
 def _release(upload: UploadedFile) -> None:
-    """Drop Streamlit's own copy, which would otherwise outlast the file's removal from the shelf."""
+    """Drop Streamlit's own copy, which would stay in memory after the file is removed."""
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)

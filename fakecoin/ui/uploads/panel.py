@@ -9,21 +9,17 @@ from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.corrections import answer_form, correction_form
 from fakecoin.ui.uploads.intake import take_files
-from fakecoin.ui.uploads.shelf import AnyReading, Result, Shelf
+from fakecoin.ui.uploads.shelf import Shelf
 
 _PROBLEMS_SHOWN = 3
 _REMARKS_SHOWN = 5
 
 
-def upload_panel(
-    shelf: Shelf[AnyReading, Result], label: str, *, has_starts: bool = False
-) -> Result | None:
+def upload_panel(shelf: Shelf[Any], label: str, *, has_starts: bool = False) -> None:
     take_files(shelf, label)
     if shelf.is_stale:
         with heavy_job("Reading the files…") as report:
             shelf.refresh(report)
-    if not shelf.uploads:
-        return None
     skipped = [account for account in shelf.accounts if account.problem]
     read = [account for account in shelf.accounts if not account.problem]
     for account in skipped[:_PROBLEMS_SHOWN]:
@@ -34,10 +30,9 @@ def upload_panel(
     if read:
         with st.container(border=True, key=f"{shelf.key}-accounts"):
             _accounts(shelf, read, has_starts)
-    return shelf.result
 
 
-def _problem(shelf: Shelf[Any, Any], account: Account, has_starts: bool) -> None:
+def _problem(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
     with st.container(border=True):
         name, problem = plain(account.file), account.problem
         if isinstance(problem, QuestionError):
@@ -49,7 +44,7 @@ def _problem(shelf: Shelf[Any, Any], account: Account, has_starts: bool) -> None
         _actions(shelf, account, has_starts)
 
 
-def _accounts(shelf: Shelf[Any, Any], accounts: list[Account], has_starts: bool) -> None:
+def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> None:
     account = accounts[0]
     if len(accounts) > 1:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -89,7 +84,7 @@ def _overview(accounts: list[Account]) -> None:
     )
 
 
-def _actions(shelf: Shelf[Any, Any], account: Account, has_starts: bool) -> None:
+def _actions(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
     key = f"{shelf.key}-{account.file}"
     with st.container(horizontal=True, vertical_alignment="center"):
         is_open = bool(account.columns) and st.toggle("Correct how it is read", key=f"{key}-open")

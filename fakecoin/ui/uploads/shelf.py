@@ -16,7 +16,6 @@ from fakecoin.files.source import MAX_FILES, unused_name
 MAX_SHELF_BYTES = 100 * 2**20
 
 AnyReading = TypeVar("AnyReading", bound=Reading)
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -29,12 +28,13 @@ class Upload(Generic[AnyReading]):
 
 
 @dataclass
-class Shelf(Generic[AnyReading, Result]):
+class Shelf(Generic[AnyReading]):
     key: str
     read: Callable[[list[File], ReadOptions], AnyReading]
-    combine: Callable[[Sequence[AnyReading]], Result]
+    join: Callable[[Sequence[AnyReading]], AnyReading]
     uploads: dict[str, Upload[AnyReading]] = field(default_factory=dict)
-    result: Result | None = None
+    reading: AnyReading | None = None
+    """Of all the files together."""
     is_stale: bool = False
     batches: int = 0
     """Part of the uploader's key, so that it starts empty after each batch of files."""
@@ -45,7 +45,11 @@ class Shelf(Generic[AnyReading, Result]):
 
     @property
     def accounts(self) -> list[Account]:
-        return [upload.account for upload in self.uploads.values() if upload.account]
+        alone = [upload.account for upload in self.uploads.values() if upload.account]
+        joined = (
+            {account.file: account for account in self.reading.accounts} if self.reading else {}
+        )
+        return [joined.get(account.file, account) for account in alone]
 
     def add(self, file: File) -> str:
         """Shelve a file, and give the name that it goes by."""
@@ -85,5 +89,5 @@ class Shelf(Generic[AnyReading, Result]):
                 except NothingReadError as error:
                     upload.account = error.accounts[0]
         readings = [upload.reading for upload in self.uploads.values() if upload.reading]
-        self.result = self.combine(readings) if readings else None
+        self.reading = self.join(readings) if readings else None
         self.is_stale = False
