@@ -32,6 +32,28 @@ def is_possible(p: Floats | float, covariances: ArrayLike) -> NDArray[np.bool_]:
     return np.asarray(np.all([step.possible(ROUNDING) for step in _steps(p, covariances)], axis=0))
 
 
+def room_for(lag: int, p: Floats | float, covariances: ArrayLike) -> tuple[Floats, Floats]:
+    """The lowest and highest possible covariance at one lag, with the others as they are.
+
+    Both are NaN where no value there makes the setting possible.
+
+    >>> [float(end) for end in room_for(2, 0.5, [0.5, 0.0])]
+    [0.0, 1.0]
+    """
+    probe = np.array(covariances, dtype=float)
+    probe[lag - 1] = 0
+    at_zero = _settled_chances(p, probe)
+    probe[lag - 1] = 1
+    slopes = _settled_chances(p, probe) - at_zero
+    with np.errstate(divide="ignore", invalid="ignore"):
+        crossings = -at_zero / slopes
+    low = crossings.max(axis=0, where=slopes > ROUNDING, initial=-1)
+    high = crossings.min(axis=0, where=slopes < -ROUNDING, initial=1)
+    probe[lag - 1] = (low + high) / 2
+    empty = np.where(is_possible(p, probe), 0, np.nan)
+    return low + empty, high + empty
+
+
 def nearest_possible(p: float, covariances: ArrayLike, *, decimals: int = 2) -> tuple[float, ...]:
     """The closest covariances that are possible with this p, rounded so that they stay so.
 
@@ -41,11 +63,9 @@ def nearest_possible(p: float, covariances: ArrayLike, *, decimals: int = 2) -> 
     from scipy.optimize import nnls  # Slow to import, and only impossible settings need it.
 
     wanted = np.asarray(covariances, dtype=float)
-    # With p fixed each probability is linear in the covariances, so the possible ones form a
-    # polytope. Projecting onto it is Lawson and Hanson's least-distance problem.
-    probes = wanted[:, None] + np.eye(len(wanted), len(wanted) + 1, k=1)
-    *_, last = _steps(p, probes)
-    chances = np.vstack([last.heads, last.tails]) * len(last.heads)
+    # The possible covariances form a polytope. Projecting onto it is a least-distance problem,
+    # which non-negative least squares solves.
+    chances = _settled_chances(p, wanted[:, None] + np.eye(len(wanted), len(wanted) + 1, k=1))
     system = np.vstack([(chances[:, 1:] - chances[:, :1]).T, -chances[:, 0]])
     target = np.eye(len(system))[-1]
     residual = system @ nnls(system, target)[0] - target
@@ -92,6 +112,12 @@ def require_possible(p: float, covariances: ArrayLike) -> None:
     if reason := why_impossible(p, covariances):
         nearest = ",".join(f"{value:g}" for value in nearest_possible(p, covariances, decimals=3))
         raise InputError(f"{reason} The nearest possible covariances are {nearest}.")
+
+
+def _settled_chances(p: Floats | float, covariances: Floats) -> Floats:
+    """The probabilities that must not be negative, scaled up. Each is linear in the covariances."""
+    *_, last = _steps(p, covariances)
+    return np.concatenate([last.heads, last.tails]) * len(last.heads)
 
 
 def _steps(p: Floats | float, covariances: ArrayLike) -> Iterator[NextFlip]:

@@ -41,10 +41,6 @@ class Correlated:
         laws = _laws(np.full(settled, self.p), np.tile(self.covariances, (settled, 1)))
         return _walk(laws, flips, count, rng)
 
-    def moments(self, lags: int) -> Floats:
-        """p, then the first ``lags`` covariances. Those not chosen are NaN, not zero."""
-        return np.array([self.p, *self.covariances, *[np.nan] * lags][: lags + 1])
-
 
 class TimeVarying:
     """A chance of heads for each flip, and a row of covariances with the flips before it."""

@@ -18,7 +18,7 @@ MAX_DRIFTING_FLIPS = 100_000
 MAX_PATH_FLIPS = 5_000_000
 """How many flips in all may be drawn with their paths."""
 
-_CACHED_NUMBERS = 2**16
+_CACHED_NUMBERS = 2**17
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,61 @@
+"""``fakecoin reproduce``"""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fakecoin.cli.output import JsonFlag, print_json, print_table, say
+from fakecoin.cli.reading import finish, print_accounts, reading_json, reading_options
+from fakecoin.files import ReadOptions, read_sequences
+from fakecoin.reproduce import Table, reproduce
+from fakecoin.reproduce.filter_accuracy import filter_results, filter_table, usable_fakes
+
+
+@reading_options
+def command(
+    people: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Sequences that people made up: adds the filter's table (section 5). May repeat.",
+        ),
+    ] = None,
+    max_particles: Annotated[
+        int, typer.Option(min=200, help="Leave out that table's slower rows; 125000 runs all.")
+    ] = 1000,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    as_json: JsonFlag = False,
+    *,
+    options: ReadOptions,
+) -> int:
+    """Recompute the tables of Kouritzin's paper, and print ours beside its."""
+    reading = read_sequences(people, options) if people else None
+    fakes = usable_fakes(reading.sequences) if reading else []
+    reproduction = reproduce(seed=seed)
+    if not as_json:
+        _print(reproduction.tables())
+    if reading is None:
+        if as_json:
+            print_json(reproduction.to_json())
+        return 0
+
+    results = filter_results(fakes, max_particles=max_particles, seed=seed)
+    if as_json:
+        rows = [asdict(result) for result in results]
+        print_json(reproduction.to_json() | {"filter": rows} | reading_json(reading))
+    else:
+        print_accounts(reading)
+        _print([filter_table(results, fakes)])
+    return finish(reading)
+
+
+def _print(tables: Sequence[Table]) -> None:
+    for table in tables:
+        say(table.title)
+        say(table.about)
+        print_table(table.headings, table.rows)
+        say(table.finding)
+        say()

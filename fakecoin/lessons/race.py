@@ -1,0 +1,70 @@
+"""How soon each detector catches a source, worked out a little at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fakecoin.detect import METHODS, LiveDetector, get_detector
+from fakecoin.detect.live import LOG_CAUGHT
+from fakecoin.detect.paper import PaperFilter
+from fakecoin.flips import Floats
+from fakecoin.simulate.experiment import Experiment, run
+
+SEQUENCES = 100
+_CHECKPOINTS = (25, 50, 100, 200, 500)
+# The paper's filter costs more than all the others together. A visitor's next move waits for at
+# most this many of its sequences.
+_PART = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """One detector's result so far."""
+
+    title: str
+    is_live: bool
+    caught: NDArray[np.bool_]
+    """By sequence and checkpoint."""
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.caught.mean(axis=0))
+
+    @property
+    def is_final(self) -> bool:
+        return len(self.caught) == SEQUENCES
+
+
+def checkpoints(flips: int) -> list[int]:
+    """The lengths at which the detectors are asked."""
+    return [length for length in _CHECKPOINTS if length < flips] + [flips]
+
+
+def race(experiment: Experiment) -> Iterator[list[Standing]]:
+    """The standings, again and again as the particle filter works through its sequences."""
+    for done in range(_PART, SEQUENCES + 1, _PART):
+        yield [_standing(experiment, method, done) for method in METHODS]
+
+
+def _standing(experiment: Experiment, method: str, done: int) -> Standing:
+    detector = get_detector(method)
+    is_slow = isinstance(detector, PaperFilter)
+    parts = pairwise(range(0, done + 1, _PART) if is_slow else (0, SEQUENCES))
+    caught = np.vstack([_caught(experiment, method, *rows) for rows in parts])
+    return Standing(detector.title, isinstance(detector, LiveDetector), caught)
+
+
+@lru_cache(maxsize=1024)
+def _caught(experiment: Experiment, method: str, first: int, last: int) -> NDArray[np.bool_]:
+    """A live detector catches as in the game: on reaching 20:1. The others judge each length anew."""
+    detector, batch = get_detector(method), run(experiment).batch[first:last]
+    lengths = checkpoints(experiment.flips)
+    if isinstance(detector, LiveDetector):
+        reached = np.logical_or.accumulate(detector.trace(batch).log_evidence >= LOG_CAUGHT, axis=1)
+        return reached[:, np.subtract(lengths, 1)]
+    judgements = (detector.judge_batch(batch[:, :length]) for length in lengths)
+    return np.array([[one.verdict == "fake" for one in column] for column in judgements]).T

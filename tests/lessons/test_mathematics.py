@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from fakecoin.detect import METHODS, get_detector
+from fakecoin.lessons.race import SEQUENCES, checkpoints, race
+from fakecoin.lessons.same_side import chance_of_seeing, tosses_needed
+from fakecoin.lessons.spot_the_fake import deal
+from fakecoin.lessons.surplus import flip_coins, mean_gap
+from fakecoin.simulate import PRESETS
+from fakecoin.simulate.experiment import Experiment, run
+
+
+@pytest.mark.parametrize("flips", [1, 2, 7, 100, 10_000])
+def test_the_mean_gap_is_the_binomials(flips):
+    heads = np.arange(flips + 1)
+    assert mean_gap(flips) == pytest.approx(binom.pmf(heads, flips, 0.5) @ abs(2 * heads - flips))
+
+
+def test_simulated_coins_end_that_far_apart():
+    records = flip_coins(10_000, 4000, rng=0)
+    assert records.flips[-1] == 10_000
+    assert abs(records.surplus[:, -1]).mean() == pytest.approx(79.8, rel=0.04)
+
+
+@pytest.mark.parametrize("tosses", [100, 1000, 5000, 20_000, tosses_needed()])
+def test_the_chance_of_seeing_the_bias_is_the_exact_tests(tosses):
+    exact = binom.sf(binom.isf(0.025, tosses, 0.5), tosses, 0.51)
+    assert chance_of_seeing(tosses) == pytest.approx(exact, abs=0.012)
+
+
+def test_the_fake_takes_either_side_and_the_detector_mostly_finds_it():
+    pairs = [pair for seed in range(12) for pair in deal(seed)]
+    assert 0.3 < np.mean([pair.fake for pair in pairs]) < 0.7
+    assert np.mean([pair.detector_pick == pair.fake for pair in pairs]) > 0.75
+
+
+def test_the_race_ends_on_each_detectors_own_verdicts():
+    experiment = Experiment(PRESETS["switches-too-often"].source, 50, seed=0)
+    *_, last = race(experiment)
+    batch = run(experiment).batch[:SEQUENCES]
+    assert checkpoints(50) == [25, 50]
+    for method, standing in zip(METHODS, last, strict=True):
+        judged = get_detector(method).judge_all(batch)
+        caught = [
+            bool(one.caught_at) if standing.is_live else one.verdict == "fake" for one in judged
+        ]
+        assert standing.is_final
+        assert standing.caught[:, -1].tolist() == caught
