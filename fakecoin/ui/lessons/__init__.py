@@ -1,0 +1,5 @@
+"""The five lessons, made to be projected: one idea a screen."""
+
+from pathlib import Path
+
+STYLE = Path(__file__).with_name("lessons.css")

@@ -1,0 +1,53 @@
+"""The order of the lessons, and moving through them."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from fakecoin.ui.lessons import evening_out, gamblers_fallacy, long_runs, real_tosses, spot_the_fake
+from fakecoin.ui.lessons.screen import Place, next_button
+from fakecoin.ui.linked import Choice
+
+Screen = Callable[[Place], bool]
+"""Draws itself, and says whether it has been played to its end."""
+
+LESSONS: dict[str, tuple[Screen, ...]] = {
+    "Spot the fake": (spot_the_fake.spot_the_fake,),
+    "Long runs": (long_runs.longest, long_runs.vargas_trick),
+    "Gambler's fallacy": (gamblers_fallacy.gamblers_fallacy,),
+    "Evening out": (evening_out.evening_out,),
+    "Real tosses": (real_tosses.same_side_bias, real_tosses.tosses_to_see_it),
+}
+LESSON = Choice("lesson", "Spot the fake", list(LESSONS))
+CONTROLS = (LESSON, spot_the_fake.SET, long_runs.FLIPS, evening_out.LENGTH, real_tosses.TOSSES)
+
+
+def find_place(lesson: str) -> Place:
+    """A lesson always opens on its first question."""
+    place: Place = st.session_state.get("place", Place(lesson))
+    if place.lesson != lesson:
+        place = Place(lesson)
+    st.session_state["place"] = place
+    return place
+
+
+def show_screen(place: Place) -> bool:
+    return LESSONS[place.lesson][place.part](place)
+
+
+def show_ways_on(place: Place) -> None:
+    lessons = list(LESSONS)
+    st.button("Ask again", type="tertiary", on_click=_go, args=(place.lesson, 0))
+    if place.part + 1 < len(LESSONS[place.lesson]):
+        next_button("Next question", lambda: _go(place.lesson, place.part + 1))
+    elif place.lesson != lessons[-1]:
+        next_button("Next lesson", lambda: _go(lessons[lessons.index(place.lesson) + 1], 0))
+    else:
+        st.page_link(
+            "pages/record.py", label="Record your own tosses", icon=":material/arrow_forward:"
+        )
+
+
+def _go(lesson: str, part: int) -> None:
+    st.session_state[LESSON.key] = lesson
+    st.session_state["place"] = Place(lesson, part)

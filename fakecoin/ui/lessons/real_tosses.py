@@ -1,0 +1,141 @@
+"""Lesson 5: the same-side bias of a real toss, and how many tosses it takes to see it."""
+
+import numpy as np
+import streamlit as st
+
+from fakecoin.lessons.same_side import (
+    PUBLISHED_HEADS,
+    PUBLISHED_SAME_SIDE,
+    PUBLISHED_TOSSES,
+    chance_of_seeing,
+    luck_margin,
+    measured_rate,
+    tosses_needed,
+)
+from fakecoin.simulate.coins import SAME_SIDE_RATE
+from fakecoin.ui import charts, colours
+from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, show_large
+from fakecoin.ui.linked import Choice
+
+TOSSES = Choice("tosses", "20,000", ("100", "1,000", "5,000", "20,000", "100,000"))
+
+_BIAS = Question(
+    "An ordinary coin starts heads up on your thumb. You toss it and catch it.",
+    "How often does it land heads?",
+    ("Exactly 50%", "51%", "55%", "60%"),
+    answer=1,
+)
+_SIZE = Question(
+    "You want to check that 51% for yourself.",
+    "How many tosses give you a good chance of seeing it?",
+    ("100", "500", "2,000", "20,000"),
+    answer=3,
+)
+
+
+def same_side_bias(place: Place) -> bool:
+    if not ask(_BIAS, place):
+        return False
+    rates = np.array([PUBLISHED_HEADS, PUBLISHED_SAME_SIDE]) / PUBLISHED_TOSSES
+    points = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": rates,
+        "y": [0, 1],
+        "error_x": {
+            "type": "constant",
+            "value": luck_margin(PUBLISHED_TOSSES),
+            "thickness": 4,
+            "width": 0,
+            "color": colours.NEUTRAL,
+        },
+        "text": [
+            f"Heads, from any start<br><b>{rates[0]:.1%}</b>",
+            f"As it started<br><b>{rates[1]:.1%}</b>",
+        ],
+        "textposition": "top center",
+        "textfont": {"size": 28},
+        "marker": {"size": 28, "color": [colours.HEADS, colours.ACCENT]},
+    }
+    figure = charts.chart([points], x="How often the coin landed so").update_layout(
+        xaxis={"tickformat": ".1%", "range": [0.493, 0.513], "dtick": 0.005, "showgrid": True},
+        yaxis={"visible": False, "range": [-0.4, 1.8]},
+    )
+    headline("About 51%: it tends to land as it started")
+    left, right = st.columns([2, 1], gap="large")
+    with left:
+        show_large(figure, "same-side")
+    with right:
+        moral(
+            "We take a fair coin to mean a fair toss, but a tossed coin wobbles and spends a "
+            "little longer with its starting side up.",
+            "Neither heads nor tails is favoured, so the toss is fair if the caller cannot see "
+            "how it starts.",
+        )
+    st.caption(
+        f"{PUBLISHED_TOSSES:,} real tosses, pooled, with 95% intervals; some tossers have more "
+        "bias and some none. Data: Bartoš et al., arXiv:2310.04153."
+    )
+    return True
+
+
+def tosses_to_see_it(place: Place) -> bool:
+    if not ask(_SIZE, place):
+        return False
+    title = st.container()
+    left, right = st.columns([2, 1], gap="large")
+    with right:
+        moral(
+            "When a few hundred tosses show no bias, we conclude that there is none.",
+            "Luck hides a small effect: seeing this one four times in five takes about "
+            f"{round(tosses_needed(), -3):,} tosses.",
+        )
+        tosses = int(TOSSES.segments("Tosses", wrap=True).replace(",", ""))
+    with title:
+        headline(f"{tosses:,} tosses show it {_chance(chance_of_seeing(tosses))} of the time")
+
+    line = 0.5 + luck_margin(tosses)
+    rates = np.linspace(
+        0.5 - 2 * luck_margin(tosses), SAME_SIDE_RATE + 2 * luck_margin(tosses), 200
+    )
+    seen = np.linspace(line, rates[-1], 150)
+
+    def bell(name: str, rate: float, at: list[float], **style: object) -> dict[str, object]:
+        heights = list(map(measured_rate(tosses, rate).pdf, at))
+        return {"type": "scatter", "mode": "lines", "name": name, "x": at, "y": heights, **style}
+
+    figure = charts.chart(
+        [
+            bell(
+                "No bias",
+                0.5,
+                rates.tolist(),
+                line={"color": colours.NEUTRAL, "width": 4, "dash": "dot"},
+            ),
+            bell(
+                "A 51% bias",
+                SAME_SIDE_RATE,
+                rates.tolist(),
+                line={"color": colours.ACCENT, "width": 4},
+            ),
+            bell(
+                "Seen",
+                SAME_SIDE_RATE,
+                seen.tolist(),
+                fill="tozeroy",
+                fillcolor=colours.faded(colours.ACCENT, 0.45),
+                line={"width": 0},
+            ),
+        ],
+        x="The rate that your study might find",
+    ).update_layout(xaxis_tickformat=".3~%", yaxis_visible=False, legend_traceorder="normal")
+    with left:
+        show_large(figure, "power")
+        st.caption(
+            f"Seen means a rate above {line:.1%}: outside what 95% of unbiased studies find."
+        )
+    return True
+
+
+def _chance(chance: float) -> str:
+    return f"{chance:.0%}" if chance < 0.99 else "over 99%"

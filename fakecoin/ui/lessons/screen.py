@@ -1,0 +1,75 @@
+"""What the lessons' screens are made of: a question, a guess, the answer and its moral."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import plotly.graph_objects as go
+import streamlit as st
+
+
+@dataclass
+class Place:
+    """Where one visitor is. It stays out of the address, so that a link never gives an answer away."""
+
+    lesson: str
+    part: int = 0
+    round: int = 0
+    guesses: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Question:
+    scene: str
+    text: str
+    options: Sequence[str]
+    answer: int
+
+
+def ask(question: Question, place: Place, picture: str = "") -> bool:
+    """Show the question until it is answered; from then on recall it, and return True."""
+    if not place.guesses:
+        st.html(f'<div class="ask">{picture}<p>{question.scene}</p><h1>{question.text}</h1></div>')
+        with st.container(key="options", horizontal=True):
+            for index, option in enumerate(question.options):
+                guess_button(option, index, place, shortcut=str(index + 1))
+        return False
+    guess = place.guesses[0]
+    verdict = "Right" if guess == question.answer else "Not quite"
+    st.html(
+        f'<p class="recall"><b class="{"right" if guess == question.answer else "wrong"}">'
+        f"{verdict}</b> {question.text} You said: {question.options[guess]}.</p>"
+    )
+    return True
+
+
+def guess_button(label: str, index: int, place: Place, *, shortcut: str) -> None:
+    st.button(
+        label,
+        key=f"guess-{index}",
+        shortcut=shortcut,
+        on_click=place.guesses.append,
+        args=(index,),
+        width="stretch",
+    )
+
+
+def headline(text: str) -> None:
+    st.html(f'<h1 class="answer">{text}</h1>')
+
+
+def moral(misconception: str, truth: str) -> None:
+    """The two sentences to take away."""
+    st.html(f'<div class="moral"><p>{misconception}</p><p><b>{truth}</b></p></div>')
+
+
+def next_button(label: str, action: Callable[[], None]) -> None:
+    st.button(label, key="next", type="primary", shortcut="N", on_click=action)
+
+
+def show_large(figure: go.Figure, key: str) -> None:
+    """A chart that reads from the back of a hall."""
+    axis = {"tickfont": {"size": 20}, "title": {"font": {"size": 20}}}
+    figure.update_layout(font_size=20, legend_font_size=20, xaxis=axis, yaxis=axis)
+    # The style sheet sets the stage's height from the screen's.
+    with st.container(key=f"stage-{key}", height=400, border=False):
+        st.plotly_chart(figure, key=key, height="stretch", config={"staticPlot": True})

@@ -1,0 +1,92 @@
+"""Controls whose values live in the page's address, and a message when an address is damaged.
+
+Streamlit's ``bind`` keeps the two in step, but drops a bad value in silence.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from fakecoin.ui.text import plain
+
+Value = TypeVar("Value", int, float)
+Option = TypeVar("Option")
+
+_SHOWN_CHARACTERS = 24
+
+
+@dataclass(frozen=True)
+class Number(Generic[Value]):
+    key: str
+    default: Value
+    low: Value
+    high: Value
+    step: Value
+
+    def slider(self, label: str, **options: Any) -> Value:
+        return self._draw(st.slider, label, options)
+
+    def field(self, label: str, **options: Any) -> Value:
+        return self._draw(st.number_input, label, options)
+
+    def complaint(self, text: str) -> str | None:
+        try:
+            if self.low <= type(self.default)(text) <= self.high:
+                return None
+        except ValueError:
+            pass
+        kind = "whole number" if isinstance(self.default, int) else "number"
+        return f"a {kind} from {self.low:,} to {self.high:,}"
+
+    def _draw(self, widget: Any, label: str, options: dict[str, Any]) -> Value:
+        limits = self.low, self.high, self.default, self.step
+        value: Value = widget(label, *limits, key=self.key, bind="query-params", **options)
+        return value if self.low <= value <= self.high else self.default
+
+
+@dataclass(frozen=True)
+class Choice(Generic[Option]):
+    """The address holds the option as it is written, so renaming one breaks old links."""
+
+    key: str
+    default: Option
+    options: Sequence[Option]
+
+    def segments(self, label: str, **options: Any) -> Option:
+        chosen = st.segmented_control(
+            label, self.options, default=self.default, required=True, **self._bound, **options
+        )
+        return self.default if chosen is None else chosen
+
+    def menu(self, label: str, **options: Any) -> Option:
+        index = self.options.index(self.default)
+        return st.selectbox(label, self.options, index, **self._bound, **options)
+
+    def complaint(self, text: str) -> str | None:
+        allowed = [str(option) for option in self.options]
+        return None if text in allowed else f"one of: {', '.join(allowed)}"
+
+    @property
+    def _bound(self) -> dict[str, Any]:
+        return {"key": self.key, "bind": "query-params"}
+
+
+def check_link(controls: Iterable[Number[int] | Number[float] | Choice[Any]]) -> None:
+    """Say which values in the visitor's link cannot be used. Call it before drawing the controls."""
+    notices = st.container()
+    if st.session_state.get("link_checked"):
+        return
+    st.session_state["link_checked"] = True
+    for control in controls:
+        text = st.query_params.get(control.key)
+        if text is not None and (allowed := control.complaint(text)):
+            del st.query_params[control.key]
+            notices.warning(
+                plain(
+                    f"This link is damaged. “{control.key}” should be {allowed}, but is "
+                    f"“{text[:_SHOWN_CHARACTERS]}”. The page uses {control.default} instead."
+                ),
+                icon=":material/link_off:",
+            )

@@ -1,0 +1,144 @@
+"""The simulator's settings: what the address may hold, and the source that each describes."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from fakecoin.lessons.person import typical_person
+from fakecoin.simulate import (
+    PRESETS,
+    Correlated,
+    Drift,
+    DriftingFaker,
+    IdealCoin,
+    Source,
+    TossedCoin,
+)
+from fakecoin.simulate.bounds import MAX_LAGS, why_impossible
+from fakecoin.simulate.coins import SAME_SIDE_RATE
+from fakecoin.ui.linked import Choice, Number
+
+
+class Kind(StrEnum):
+    IDEAL = "Ideal coin"
+    TOSSED = "Tossed coin"
+    FIXED = "Fixed habits"
+    TRIVIAL = "Trivial faker"
+    SIGN_CHANGE = "Random sign change"
+    TOGETHER = "Joint sign change"
+    PERSON = "Typical person"
+
+
+SIGN_CHANGING = {Kind.SIGN_CHANGE, Kind.TOGETHER}
+DRIFTING = {Kind.TRIVIAL, *SIGN_CHANGING}
+WITH_HABITS = {Kind.FIXED, *DRIFTING}
+
+KIND = Choice("source", Kind.FIXED, list(Kind))
+SAME_SIDE = Number("same_side", SAME_SIDE_RATE, 0.3, 0.7, 0.005)
+P = Number("p", 0.5, 0.01, 0.99, 0.01)
+LAGS = Number("lags", 1, 1, MAX_LAGS, 1)
+COVARIANCES = [
+    Number(f"b{lag}", -0.3 if lag == 1 else 0.0, -1.0, 1.0, 0.01) for lag in range(1, MAX_LAGS + 1)
+]
+EPSILON = Number("drift", Drift.epsilon, 0.0, 0.1, 0.005)
+DELTA = Number("sign_change", 0.02, 0.0, 0.1, 0.002)
+FLIPS = Choice("flips", 200, (50, 100, 200, 500))
+SEED = Number("seed", 1, 0, 999_999_999, 1)
+CONTROLS = (KIND, SAME_SIDE, P, LAGS, *COVARIANCES, EPSILON, DELTA, FLIPS, SEED)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Fields that the kind does not use keep their defaults, so equal sources compare equal."""
+
+    kind: Kind
+    same_side: float = SAME_SIDE.default
+    p: float = P.default
+    covariances: tuple[float, ...] = (0.0,)
+    epsilon: float = EPSILON.default
+    delta: float = DELTA.default
+
+    @property
+    def fault(self) -> str | None:
+        """Why no source can have these settings, if none can."""
+        return why_impossible(self.p, self.covariances)
+
+    @property
+    def is_fake(self) -> bool:
+        is_fair = self == Settings(Kind.FIXED, covariances=(0.0,) * len(self.covariances))
+        return self.kind not in {Kind.IDEAL, Kind.TOSSED} and not is_fair
+
+    def source(self) -> Source:
+        match self.kind:
+            case Kind.IDEAL:
+                return IdealCoin()
+            case Kind.TOSSED:
+                return TossedCoin(self.same_side)
+            case Kind.PERSON:
+                return typical_person()
+            case Kind.FIXED:
+                return Correlated(self.p, self.covariances)
+        delta = self.delta if self.kind in SIGN_CHANGING else 0.0
+        drift = Drift(self.epsilon, delta, together=self.kind == Kind.TOGETHER)
+        return DriftingFaker(self.p, self.covariances, drift)
+
+    def control_values(self) -> dict[str, object]:
+        """Each control's value, by its key."""
+        padded = self.covariances + (0.0,) * (MAX_LAGS - len(self.covariances))
+        has_habits = self.kind in WITH_HABITS
+        values = {KIND.key: self.kind, SAME_SIDE.key: self.same_side}
+        habits = {
+            control.key: value for control, value in zip(COVARIANCES, padded, strict=True)
+        } | {
+            P.key: self.p,
+            LAGS.key: len(self.covariances),
+            EPSILON.key: self.epsilon,
+            DELTA.key: self.delta,
+        }
+        return {**values, **habits} if has_habits else {**values}
+
+
+def _settings_of(source: Source) -> Settings:
+    match source:
+        case TossedCoin(same_side):
+            return Settings(Kind.TOSSED, same_side)
+        case Correlated(p, covariances):
+            return Settings(Kind.FIXED, p=p, covariances=tuple(covariances))
+        case DriftingFaker(p, covariances, Drift(epsilon, delta, together)):
+            trivial = Settings(Kind.TRIVIAL, p=p, covariances=tuple(covariances), epsilon=epsilon)
+            kind = Kind.TOGETHER if together else Kind.SIGN_CHANGE
+            return replace(trivial, kind=kind, delta=delta) if delta else trivial
+    return Settings(Kind.IDEAL)
+
+
+NAMED = {preset.title: _settings_of(preset.source) for preset in PRESETS.values()} | {
+    Kind.PERSON.value: Settings(Kind.PERSON)
+}
+"""The presets, by title."""
+
+_DESCRIPTIONS = {preset.title: preset.description for preset in PRESETS.values()}
+_KIND_DESCRIPTIONS = {
+    Kind.TOSSED: "A fair coin tossed by hand, each time from the side where it last landed.",
+    Kind.FIXED: "A faker whose chance of heads, and whose pull from earlier flips, never change.",
+    Kind.TRIVIAL: "A faker whose habits wander a little at each flip.",
+    Kind.SIGN_CHANGE: "A faker whose habits wander, and now and then turn around one by one.",
+    Kind.TOGETHER: "A faker whose habits wander, and now and then several turn around at once.",
+    Kind.PERSON: "Each sequence is a new simulated person, drawn from the learned filter.",
+}
+
+
+def preset_title(settings: Settings) -> str | None:
+    return next((title for title, named in NAMED.items() if named == settings), None)
+
+
+def describe(settings: Settings) -> str:
+    """One plain sentence about the source."""
+    return _DESCRIPTIONS.get(preset_title(settings) or "") or _KIND_DESCRIPTIONS[settings.kind]
+
+
+def moment_names(lags: int) -> list[str]:
+    """Plain names for p and each covariance."""
+    copies = [
+        f"Copies {'the last flip' if lag == 1 else f'{lag} flips back'} (β{'₁₂₃₄₅₆₇₈'[lag - 1]})"
+        for lag in range(1, lags + 1)
+    ]
+    return ["Chance of heads (p)", *copies]

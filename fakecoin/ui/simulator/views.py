@@ -1,0 +1,36 @@
+"""The tabs under the flips. Only the open one is computed."""
+
+import streamlit as st
+
+from fakecoin.simulate.experiment import Experiment, run
+from fakecoin.ui.linked import Choice
+from fakecoin.ui.simulator.detectors import show_detectors
+from fakecoin.ui.simulator.moments import show_moments, show_paths
+from fakecoin.ui.simulator.paper import show_paper
+from fakecoin.ui.simulator.possible import show_possible
+from fakecoin.ui.simulator.runs import show_runs
+from fakecoin.ui.simulator.settings import Settings
+
+VIEW = Choice(
+    "view", "Runs and detectors", ("Runs and detectors", "Habits", "What is possible", "The paper")
+)
+
+
+def show_view(settings: Settings, experiment: Experiment) -> None:
+    view = VIEW.segments("View", label_visibility="collapsed", width="stretch")
+    if view == "What is possible":
+        show_possible(settings)
+    elif view == "The paper":
+        show_paper()
+    elif view == "Habits":
+        left, right = st.columns(2, gap="medium")
+        with left:
+            show_paths(run(experiment))
+        with right:
+            show_moments(run(experiment))
+    else:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            show_runs(run(experiment).batch)
+        with right:
+            show_detectors(experiment)

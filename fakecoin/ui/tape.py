@@ -1,0 +1,35 @@
+"""A sequence drawn as tiles, with each run joined into one bar, as in the game."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from fakecoin.flips import Flips, run_lengths, to_text
+from fakecoin.ui import colours
+
+_COLOURS = ("HEADS", "TAILS", "FAKE", "REAL", "ACCENT", "NEUTRAL")
+
+
+def add_style(sheet: Path) -> None:
+    """Add a page's style sheet, after the tape's own and the product's colours as variables."""
+    variables = "".join(f"--{name.lower()}: {getattr(colours, name)};" for name in _COLOURS)
+    sheets = (
+        path.read_text(encoding="utf-8") for path in (Path(__file__).with_suffix(".css"), sheet)
+    )
+    st.html(f"<style>:root {{{variables}}}{''.join(sheets)}</style>")
+
+
+def tape(flips: Flips, *, columns: int, phone_columns: int = 20, mark_longest: bool = False) -> str:
+    """The HTML of one sequence. ``mark_longest`` fades all but its first longest run."""
+    text, runs = to_text(flips), run_lengths(flips)
+    tiles: list[str] = []
+    for index, length in enumerate(runs.tolist()):
+        faded = " faded" if mark_longest and index != runs.argmax() else ""
+        for place in range(length):
+            ends = " first" * (place == 0) + " last" * (place == length - 1)
+            side = text[len(tiles)]
+            tiles.append(f'<span class="{side}{ends}{faded}">{side}</span>')
+    return (
+        f'<div class="still-tape" role="img" aria-label="{text}" '
+        f'style="--wide: {columns}; --narrow: {phone_columns}"><div>{"".join(tiles)}</div></div>'
+    )
