@@ -1,5 +1,6 @@
 """The learned filter: one particle for each faker type, with exact weights."""
 
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,21 +112,16 @@ class LearnedFilter(LiveDetector[LearnedState]):
         )
 
     def step(self, state: LearnedState, flips: Flips) -> LearnedState:
-        return self._advance(state, to_signs(flips[:, None]))[0]
+        return self._update(state, to_signs(flips[:, None]))[0]
 
-    def trace(self, batch: Flips) -> Trace:
+    def advance(self, state: LearnedState, batch: Flips) -> tuple[LearnedState, Trace]:
         trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
-        length = batch.shape[1]
-        height = max(self.batch_rows, _BLOCK_FLIPS // max(length, 1))
-        for top in range(0, len(batch), height):
-            rows = slice(top, top + height)
-            state = self.start(len(batch[rows]))
-            width = _BLOCK_FLIPS // len(batch[rows])
-            for left in range(0, length, width):
-                block = rows, slice(left, left + width)
-                state, part = self._advance(state, to_signs(batch[block]))
-                trace.log_evidence[block], trace.p_heads[block] = part.log_evidence, part.p_heads
-        return trace
+        width = math.ceil(_BLOCK_FLIPS / max(len(batch), 1))
+        for first in range(0, batch.shape[1], width):
+            block = np.s_[:, first : first + width]
+            state, part = self._update(state, to_signs(batch[block]))
+            trace.log_evidence[block], trace.p_heads[block] = part.log_evidence, part.p_heads
+        return state, trace
 
     def inside(self, state: LearnedState) -> Inside:
         p_faker = float(faker_probability(state.log_evidence[0]))
@@ -155,7 +151,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
             signs[now] = np.where(repeats, signs[now - 1], -signs[now - 1])
         return np.ascontiguousarray(signs[HISTORY:].T > 0).view(np.int8)
 
-    def _advance(self, state: LearnedState, new: Signs) -> tuple[LearnedState, Trace]:
+    def _update(self, state: LearnedState, new: Signs) -> tuple[LearnedState, Trace]:
         """Take in a block of flips. Arrays of one row more than it hold the start as well."""
         times = len(new)
         signs = np.concatenate([state.history, new])

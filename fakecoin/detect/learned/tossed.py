@@ -9,8 +9,8 @@ import numpy as np
 from fakecoin.flips import Floats
 
 _SHARES = np.array([0.80, 0.17, 0.03])
-_RATES = np.array([0.508, 0.52, 0.54])
-_SPREADS = np.array([0.01, 0.025, 0.06])
+_RATES = np.array([0.506, 0.52, 0.57])
+_SPREADS = np.array([0.008, 0.018, 0.04])
 _SIZES = (_RATES * (1 - _RATES) / _SPREADS**2 - 1)[:, None, None]
 _SURPLUSES = _SIZES * (2 * _RATES - 1)[:, None, None]
 
