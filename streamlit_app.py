@@ -1,4 +1,23 @@
-from fakecoin.ui.frame import page
+"""The home page: the game."""
 
-with page("Play", "x"):
-    pass
+import streamlit as st
+
+from fakecoin.ui.frame import PAGES, page
+from fakecoin.ui.game.view import game_pad
+
+with page("Play"):
+    game_pad()
+    with st.expander("How it works"):
+        st.markdown(
+            "Before each flip the filter predicts what you will type. A coin cannot be predicted; "
+            "people can. Each good prediction adds to the evidence that you are a faker, and each "
+            "bad one takes from it. It starts at even odds and catches you at 20:1.\n\n"
+            "Heads is **H**, **1**, **←** or **↑**. Tails is **T**, **0**, **→** or **↓**. "
+            "**Backspace** undoes a flip or a restart, and you can paste flips straight in."
+        )
+    st.page_link(
+        PAGES["Compare"],
+        query_params={"view": "game"},
+        label="See what every detector says about this game",
+        icon=":material/arrow_forward:",
+    )

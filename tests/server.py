@@ -21,12 +21,12 @@ class AppServer:
     def __init__(self, command=(sys.executable, "-m", "fakecoin"), **environment):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [*command, "--headless", "--port", str(self.port)]
+        self.command = [*command, "--headless", "--port", str(self.port)]
         self._environment = os.environ | environment
 
     def start(self):
         self.process = subprocess.Popen(
-            self._command, env=self._environment, stdout=subprocess.DEVNULL
+            self.command, env=self._environment, stdout=subprocess.DEVNULL
         )
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline and self.process.poll() is None:

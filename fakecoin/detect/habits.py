@@ -4,6 +4,7 @@ A habit is a rule that, at some flips, names a side from the flips before. A rea
 such rule half the time.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -18,7 +19,7 @@ MAX_TELLS = 3
 FALSE_TELL_RATE = 0.02
 """The chance that a real coin shows any tell unprompted, shared among all the habits."""
 
-_SUPPORTING_P_VALUE = 0.02
+_SUPPORTING_P_VALUE = 0.08
 _RECENT_FLIPS = 10
 _MIRROR = str.maketrans("HT", "TH")
 
@@ -126,12 +127,17 @@ def find_tells(flips: Flips, *, caught: bool = False) -> list[Tell]:
     if len(flips) < 2:
         return []
     tells = [_favourite_side(flips), _longest_run(flips), *(habit.tell(flips) for habit in HABITS)]
-    tells.sort(key=lambda tell: tell.p_value)
-    if not caught and tells[0].p_value * len(tells) > FALSE_TELL_RATE:
+    sizes = Counter(tell.family for tell in tells)
+
+    def p_value_in_family(tell: Tell) -> float:
+        return tell.p_value * sizes[tell.family]
+
+    tells.sort(key=p_value_in_family)
+    if not caught and p_value_in_family(tells[0]) * len(sizes) > FALSE_TELL_RATE:
         return []
     strongest: dict[str, Tell] = {}
     for tell in tells:
-        if tell.p_value <= _SUPPORTING_P_VALUE:
+        if p_value_in_family(tell) <= _SUPPORTING_P_VALUE:
             strongest.setdefault(tell.family, tell)
     return list(strongest.values())[:MAX_TELLS]
 

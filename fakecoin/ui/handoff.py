@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from fakecoin.flips import Flips, NamedSequence, to_text
+from fakecoin.game.replay import LINK_PARAMETER, to_code
+from fakecoin.game.round import Game
 from fakecoin.study.data import Study
 from fakecoin.ui.frame import PAGES
 
@@ -23,7 +25,8 @@ class SentStudy:
 
 
 def open_in_game(flips: Flips) -> None:
-    st.switch_page(PAGES["Play"], query_params={"flips": to_text(flips)})
+    code = to_code(Game.of(to_text(flips)))
+    st.switch_page(PAGES["Play"], query_params={LINK_PARAMETER: code})
 
 
 def open_in_compare(label: str, sequences: Sequence[NamedSequence]) -> None:

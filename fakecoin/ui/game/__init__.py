@@ -1,0 +1,1 @@
+"""The game page: its pad, and the answers that the pad asks for."""
