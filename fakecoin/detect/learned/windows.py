@@ -33,26 +33,12 @@ class Batch(NamedTuple):
 
 class Windows:
     def __init__(self, sequences: Sequence[NamedSequence], weights: Mapping[str, float]) -> None:
-        for pattern, weight in weights.items():
-            require_within(f"The weight of {pattern!r}", weight, 0, MAX_SOURCE_WEIGHT)
-        self.sequences = [
-            sequence
-            for sequence in sequences
-            if sequence.is_fake is not False
-            and len(sequence.flips) >= MIN_SEQUENCE_FLIPS
-            and source_weight(sequence.source, weights) > 0
-        ]
+        self.sequences = usable(sequences, weights)
         self._lengths = np.array([len(sequence.flips) for sequence in self.sequences])
         self.flips = int(self._lengths.sum())
-        if self.flips < MIN_TOTAL_FLIPS:
-            raise InputError(
-                f"Fitting needs at least {MIN_TOTAL_FLIPS} made-up flips, in sequences of "
-                f"{MIN_SEQUENCE_FLIPS} or more; there are {self.flips}."
-            )
         records: Counter[tuple[str, str]] = Counter()
         for sequence in self.sequences:
             records[sequence.person] += len(sequence.flips)
-        self.people = len(records)
         record = np.array([records[sequence.person] for sequence in self.sequences])
         chances = np.sqrt(np.minimum(record, _FULL_RECORD)) * self._lengths / record
         chances *= [source_weight(sequence.source, weights) for sequence in self.sequences]
@@ -69,6 +55,26 @@ class Windows:
         features = look(signs[:-1]).features
         steps = (signs[-WINDOW:] * signs[-WINDOW - 1 : -1]).astype(np.float32)
         return Batch(signs, features.reshape(len(features), -1).T, steps)
+
+
+def usable(sequences: Sequence[NamedSequence], weights: Mapping[str, float]) -> list[NamedSequence]:
+    """The sequences that can teach something about fakers, if they are enough."""
+    for pattern, weight in weights.items():
+        require_within(f"The weight of {pattern!r}", weight, 0, MAX_SOURCE_WEIGHT)
+    kept = [
+        sequence
+        for sequence in sequences
+        if sequence.is_fake is not False
+        and len(sequence.flips) >= MIN_SEQUENCE_FLIPS
+        and source_weight(sequence.source, weights) > 0
+    ]
+    flips = sum(len(sequence.flips) for sequence in kept)
+    if flips < MIN_TOTAL_FLIPS:
+        raise InputError(
+            f"Fitting needs at least {MIN_TOTAL_FLIPS} made-up flips, in sequences of "
+            f"{MIN_SEQUENCE_FLIPS} or more that are not labelled real; there are {flips}."
+        )
+    return kept
 
 
 def source_weight(source: str, weights: Mapping[str, float]) -> float:

@@ -1,0 +1,116 @@
+"""``fakecoin fit``"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from fakecoin.cli.output import JsonFlag, print_json, say
+from fakecoin.cli.reading import FilesArgument, finish, reading_json, reading_options, warn_of_skips
+from fakecoin.detect.learned import LearnedFilter, fit
+from fakecoin.detect.learned.filter import MODEL_VARIABLE, SHIPPED_MODEL
+from fakecoin.detect.learned.fitting import SOURCE_WEIGHTS
+from fakecoin.detect.learned.windows import MIN_SEQUENCE_FLIPS, source_weight, usable
+from fakecoin.errors import InputError
+from fakecoin.files import ReadOptions, read_sequences
+from fakecoin.flips import NamedSequence
+
+PEOPLE_TO_START_AFRESH = 300
+"""Fewer people than this teach a new model less than the shipped one knows already."""
+
+
+@reading_options
+def command(
+    files: FilesArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", help="Where the model goes.")] = Path(
+        "fakecoin-model.json"
+    ),
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SOURCE=WEIGHT",
+            help="How much a source's people count, 1 being usual; * matches any letters.",
+        ),
+    ] = None,
+    adapt: Annotated[
+        bool | None,
+        typer.Option(
+            "--adapt/--from-scratch",
+            help=f"Start from the shipped model. Default: below {PEOPLE_TO_START_AFRESH} people.",
+        ),
+    ] = None,
+    json: JsonFlag = False,
+    *,
+    options: ReadOptions,
+) -> int:
+    """Fit the learned filter to made-up sequences."""
+    _require_free(output, overwrite)
+    reading = read_sequences(files, options)
+    warn_of_skips(reading)
+    status = finish(reading)
+    weights = {**SOURCE_WEIGHTS, **dict(_weight(text, reading.sequences) for text in weight or [])}
+    used = usable(reading.sequences, weights)
+    people = len({sequence.person for sequence in used})
+    adapt = people < PEOPLE_TO_START_AFRESH if adapt is None else adapt
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Fitting", total=1)
+        fit(
+            used,
+            seed=seed,
+            weights=weights,
+            start=LearnedFilter.load(SHIPPED_MODEL) if adapt else None,
+            progress=lambda share: bar.update(task, completed=share),
+        ).save(output)
+
+    flips = sum(len(sequence.flips) for sequence in used)
+    left_out = len(reading.sequences) - len(used)
+    if json:
+        counts = {"people": people, "sequences": len(used), "flips": flips, "left_out": left_out}
+        settings = {"model": str(output), "adapted": adapt, "seed": seed}
+        print_json(settings | counts | reading_json(reading))
+    else:
+        _report(output, adapt, people, flips, left_out)
+    return status
+
+
+def _require_free(output: Path, overwrite: bool) -> None:
+    """Refuse before the fit, not after it."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"--output must name a file in a folder that exists, not {output}.")
+    if output.exists() and not overwrite:
+        raise InputError(f"{output} exists already: choose another --output, or add --overwrite.")
+
+
+def _weight(text: str, sequences: list[NamedSequence]) -> tuple[str, float]:
+    pattern, _, number = text.rpartition("=")
+    try:
+        weight = float(number)
+    except ValueError:
+        raise InputError(
+            f"--weight takes SOURCE=WEIGHT, such as 'pilot*=0.5', not {text!r}."
+        ) from None
+    sources = sorted({sequence.source for sequence in sequences})
+    if all(source_weight(source, {pattern: 0}) for source in sources):
+        raise InputError(
+            f"No source is named {pattern!r}; the first are {', '.join(sources[:12])}."
+        )
+    return pattern, weight
+
+
+def _report(output: Path, adapted: bool, people: int, flips: int, left_out: int) -> None:
+    deed = "Adapted the shipped model" if adapted else "Fitted a new model"
+    say(f"{deed} to {flips:,} flips by {people:,} {'person' if people == 1 else 'people'}.")
+    if left_out:
+        say(
+            f"Sequences left out: {left_out:,} (labelled real, of weight 0, or shorter than "
+            f"{MIN_SEQUENCE_FLIPS} flips)."
+        )
+    say(f"To score with it:   fakecoin score --model {output} FILE")
+    say(f"To play against it: set {MODEL_VARIABLE} to {output.resolve()} and run fakecoin")
+    say("Judge it only on other people: it has seen these.")
