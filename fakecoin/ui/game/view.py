@@ -23,17 +23,14 @@ _view = pad_view(
 
 
 def game_pad() -> None:
-    _view(
-        key="view-game",
-        data={
-            "newGame": asdict(Game()),
-            "opponents": OPPONENTS,
-            "lengths": ROUND_LENGTHS,
-            "maxFlips": MAX_GAME_FLIPS,
-            "linkStart": f"{st.context.url}?{LINK_PARAMETER}=",
-            "opened": _opened_link(),
-        },
-    )
+    settings = {
+        "newGame": asdict(Game()),
+        "opponents": OPPONENTS,
+        "lengths": ROUND_LENGTHS,
+        "maxFlips": MAX_GAME_FLIPS,
+        "linkStart": f"{st.context.url}?{LINK_PARAMETER}=",
+    }
+    _view(key="view-game", data=[settings, _opened_link()])
     wire("game", _answer)
 
 

@@ -21,6 +21,7 @@ def entry_pad(
     saved: str | None = None,
     length: int | None = None,
     trial_length: int = 100,
+    first_trial: int = 1,
     keys: Mapping[str, str] | None = None,
     start: str = "",
     dealt: str = "",
@@ -59,11 +60,12 @@ def entry_pad(
         "saved": saved,
         "length": length,
         "trialLength": trial_length,
+        "firstTrial": first_trial,
         "keys": keys and dict(keys),
         "start": start,
         "dealt": dealt,
         "sendEvery": 1000 * send_every,
         "maxKeys": MAX_ENTRY_KEYS,
     }
-    _view(key=f"view-{key}", data=settings)
+    _view(key=f"view-{key}", data=[settings])
     wire(key, answer, draw_below)

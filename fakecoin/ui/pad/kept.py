@@ -13,9 +13,7 @@ def kept_in_browser(name: str, value: str | None = None, *, default: str = "") -
     Pass ``value`` to store it, or "" to forget; the page reruns once the browser holds it.
     ``default`` is stored only if nothing is held yet.
     """
-    held = _kept(
-        key=f"kept-{name}",
-        data={"name": name, "value": value, "default": default},
-        on_held_change=lambda: None,
-    ).get("held")
+    held = _kept(key=f"kept-{name}", data=[name, value, default], on_held_change=lambda: None).get(
+        "held"
+    )
     return held if isinstance(held, str) else None

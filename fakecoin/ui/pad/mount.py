@@ -1,7 +1,8 @@
 """Mounting a pad: a view that is sent once, and a wire that carries each request and its reply.
 
 Streamlit resends a component's source whenever its data change, so the view stays outside the
-fragment that reruns on every key.
+fragment that reruns on every key. Data travel as lists: for a dict, Streamlit loads pandas to look
+for tables in it, which delays the first paint.
 """
 
 from collections.abc import Callable, Mapping
@@ -58,6 +59,6 @@ def wire(
             except InputError as error:
                 reply = {"error": str(error), "id": request["id"]}
             st.session_state[reply_key] = reply
-        _wire(key=wire_key, data={"key": key, "reply": reply}, on_request_change=lambda: None)
+        _wire(key=wire_key, data=[key, reply], on_request_change=lambda: None)
         if below:
             below()

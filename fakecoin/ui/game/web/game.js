@@ -250,6 +250,6 @@ function sameRules(one, other) {
   return ["opponent", "length", "stopped"].every((rule) => one[rule] === other[rule]);
 }
 
-export default function ({ data, parentElement }) {
-  viewOf(parentElement, GamePad, data).open(data.opened);
+export default function ({ data: [settings, opened], parentElement }) {
+  viewOf(parentElement, GamePad, settings).open(opened);
 }

@@ -83,7 +83,7 @@ class EntryPad {
   }
 
   draw() {
-    const { length, trialLength, start, dealt, saved } = this.settings;
+    const { length, trialLength, firstTrial, start, dealt, saved } = this.settings;
     const { flips, unsent } = this.load();
     const valid = flips.replaceAll("X", "");
     const closedTrials = length ? 0 : Math.floor(valid.length / trialLength);
@@ -95,7 +95,7 @@ class EntryPad {
     if (dealt && valid) hints.push(`It landed ${SIDE_NAMES[valid.at(-1)]}`);
     if (failed) hints.push(`${failed} failed`);
     const progress = `${shown.length} of ${length ?? trialLength}`;
-    setText(this.parts.progress, length ? progress : `Trial ${closedTrials + 1}: ${progress}`);
+    setText(this.parts.progress, length ? progress : `Trial ${firstTrial + closedTrials}: ${progress}`);
     setText(this.parts.hint, hints.join(" · "));
     setText(this.parts.saving, flips ? (unsent ? "Saving…" : "Saved") : "");
     drawTape(this.parts.tape, shown, length ?? trialLength);
@@ -105,6 +105,6 @@ class EntryPad {
   }
 }
 
-export default function ({ data, parentElement }) {
-  viewOf(parentElement, EntryPad, data).configure(data);
+export default function ({ data: [settings], parentElement }) {
+  viewOf(parentElement, EntryPad, settings).configure(settings);
 }

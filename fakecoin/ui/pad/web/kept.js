@@ -1,9 +1,9 @@
 // Keeps one value in localStorage and tells Python what is really there.
-export default function ({ data, parentElement, setStateValue }) {
-  const name = `fakecoin.${data.name}`;
-  if (data.value) localStorage.setItem(name, data.value);
-  if (data.value === "") localStorage.removeItem(name);
-  if (data.default && !localStorage.getItem(name)) localStorage.setItem(name, data.default);
+export default function ({ data: [key, value, initial], parentElement, setStateValue }) {
+  const name = `fakecoin.${key}`;
+  if (value) localStorage.setItem(name, value);
+  if (value === "") localStorage.removeItem(name);
+  if (initial && !localStorage.getItem(name)) localStorage.setItem(name, initial);
   const report = () => {
     const held = localStorage.getItem(name) ?? "";
     if (held === parentElement.reported || !parentElement.isConnected) return;
