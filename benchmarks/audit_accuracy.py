@@ -22,7 +22,7 @@ from tests.audit.studies import honest, trial
 DATA = Path(os.environ["FAKECOIN_DATA"])
 RNG = np.random.default_rng(0)
 NOT_COIN_SETS = ("tapping", "single")
-HONEST_STUDIES = 100
+HONEST_STUDIES = 250
 
 
 def plantings(flips, real):

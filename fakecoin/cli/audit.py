@@ -1,11 +1,12 @@
 """``fakecoin audit``"""
 
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fakecoin.cli.output import JsonFlag, print_json, print_table, say
+from fakecoin.cli.output import JsonFlag, print_json, say
 from fakecoin.cli.reading import (
     FilesArgument,
     finish,
@@ -20,6 +21,7 @@ from fakecoin.study.audit import Audit, Pick, audit_study, findings, picks_table
 from fakecoin.study.audit.findings import CAUTION, describe_scope
 from fakecoin.study.audit.sampling import MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
 from fakecoin.study.audit.serialise import audit_json, pick_json
+from fakecoin.study.wording import counted
 
 
 @reading_options
@@ -44,7 +46,8 @@ def command(
     """Look for made-up trials, duplicates and keying errors in a toss study."""
     readings = [read_study(files, options)]
     if recoded:
-        readings.append(read_recodings(recoded))
+        letters = ReadOptions(heads=options.heads, tails=options.tails, failed=options.failed)
+        readings.append(read_recodings(recoded, letters))
     audit = audit_study(readings[0].study, readings[1].study.trials if recoded else ())
     picks = trials_to_recode(audit, per_tosser=per_tosser, seed=seed)
     if to_recode:
@@ -57,8 +60,10 @@ def command(
         for reading in readings:
             print_accounts(reading)
         _print_findings(audit)
-        where = f"are in {to_recode}" if to_recode else "can be saved with --to-recode FILE"
-        say(f"The {len(picks):,} trials to re-code from video (seed {seed}) {where}.")
+        where = f"is in {to_recode}" if to_recode else "can be saved with --to-recode FILE"
+        say(
+            f"A list of {counted(len(picks), 'trial')} to re-code from video (seed {seed}) {where}."
+        )
     return finish(*readings)
 
 
@@ -73,12 +78,12 @@ def _write_sheet(path: Path, picks: list[Pick]) -> None:
 
 def _print_findings(audit: Audit) -> None:
     say(describe_scope(audit))
-    say()
     found = findings(audit)
-    print_table(
-        ["Check", "Flag", "Finding"],
-        [(finding.check, "look" if finding.flagged else "", finding.text) for finding in found],
-    )
+    for check, own in groupby(found, lambda finding: finding.check):
+        say()
+        say(check)
+        for finding in own:
+            say(f"  {'FLAG' if finding.flagged else '':4}  {finding}")
     say()
     if any(finding.flagged for finding in found):
-        say(CAUTION)
+        say(f"{CAUTION} --json lists every flag.")

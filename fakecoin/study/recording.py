@@ -93,6 +93,11 @@ class Notebook:
                 rows.append(Row(tosser, numbers[tosser], sitting.coin, *sides, sitting.began))
         return rows
 
+    def first_trial(self) -> int:
+        """The number of the first trial of the sitting in progress."""
+        *earlier, current = self.sittings
+        return 1 + sum(len(list(s.trials())) for s in earlier if s.tosser == current.tosser)
+
     def study(self) -> Study:
         return Study(tuple(map(_as_trial, self.rows())))
 

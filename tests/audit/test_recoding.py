@@ -110,3 +110,16 @@ def test_errors_that_favour_the_same_side_are_flagged(rng):
     leans = count_errors(match_recodings(trials, recodings)).leans
     assert (leans["outcome"].flagged, leans["outcome"].worst) == (True, "same side")
     assert not leans["tosser"].flagged
+
+
+def test_gaps_cannot_make_a_wrong_recoding_fit(rng):
+    unseen = tossed(rng)
+    unseen[rng.permutation(100)[:50]] = UNKNOWN
+    recodings = [startless("A", 1, flips) for flips in (tossed(rng, 250), unseen)]
+    assert not any(r.kept for r in match_recodings([trial("A", 1, tossed(rng))], recodings))
+
+
+def test_a_whole_long_trial_is_told_from_its_tossers_other_one(rng):
+    trials = [trial("A", "", tossed(rng, 1000)) for _ in range(2)]
+    (recoded,) = match_recodings(trials, [startless("A", "", trials[1].landings)])
+    assert (recoded.kept, len(recoded.alignment)) == (True, 1000)

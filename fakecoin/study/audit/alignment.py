@@ -41,6 +41,10 @@ class Alignment:
         return int(self.mismatched.sum())
 
     @property
+    def gaps(self) -> int:
+        return self.only_recoded + self.only_reported
+
+    @property
     def only_recoded(self) -> int:
         """Tosses that only the auditor saw."""
         return int((self.reported == GAP).sum())

@@ -16,6 +16,9 @@ HONEST_RATES = (0.5, 0.7)
 HONEST_DRIFT = 0.03
 """How far an honest tosser's rate may wander from trial to trial, as a standard deviation."""
 
+MOST_EDITED = 0.2
+"""With a larger share of edits, chance explains any likeness between two sequences."""
+
 
 def surprise(flips: Flips) -> float:
     """The bits in a sequence, for the honest tosser who would find it least surprising.
@@ -32,7 +35,7 @@ def too_alike(flips: Flips, edits: int, comparisons: int) -> bool:
 
     Each edit has a place and one of three kinds, which bounds how many sequences lie that close.
     """
-    if 3 * edits > len(flips):  # Unrelated sequences are that close.
+    if edits > MOST_EDITED * len(flips):
         return False
     counts = np.arange(edits + 1)
     places = len(flips) + edits / 2

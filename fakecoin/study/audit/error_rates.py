@@ -12,7 +12,7 @@ from fakecoin.flips import HEADS, TAILS
 from fakecoin.study.audit.alignment import GAP, Alignment
 from fakecoin.study.audit.chance import FALSE_ALARM_RATE
 from fakecoin.study.audit.recoding import Recoded
-from fakecoin.study.audit.stretches import Stretch
+from fakecoin.study.audit.stretches import Stretch, keyed_in
 
 LEAN_CONCENTRATION = 2
 """The Dirichlet weight of an average group. At 2, error rates that differ twofold are ordinary."""
@@ -119,11 +119,12 @@ def _rates_by_group(reported: Stretch, alignment: Alignment) -> Iterator[tuple[s
     """Errors are labelled by what was reported, since that is what enters the analysis."""
     in_report = alignment.reported != GAP
     compared, wrong = alignment.compared[in_report], alignment.mismatched[in_report]
+    has_faces = keyed_in(reported.trial) is reported.trial.landings
     for kind, group, member in (
         ("outcome", "same side", reported.same_side == 1),
         ("outcome", "other side", reported.same_side == 0),
-        ("side", "heads", reported.flips == HEADS),
-        ("side", "tails", reported.flips == TAILS),
+        ("side", "heads", has_faces & (reported.flips == HEADS)),
+        ("side", "tails", has_faces & (reported.flips == TAILS)),
         ("tosser", reported.tosser, compared),
     ):
         if places := int((compared & member).sum()):

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from fakecoin.study.audit.checks import Audit
 from fakecoin.study.audit.duplicates import Duplicate
-from fakecoin.study.audit.error_rates import Lean
+from fakecoin.study.audit.error_rates import Errors, Lean
 from fakecoin.study.audit.fabrication import Screening
 from fakecoin.study.audit.near_copies import NearCopy
 from fakecoin.study.audit.recoding import Recoded
@@ -19,6 +19,8 @@ Check: TypeAlias = Literal["Made-up trials", "Duplicates", "Spread", "Re-coding"
 CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
 MAX_LISTED = 5
 """Flags of one kind past this many are counted, not spelt out."""
+_SUSPECTS_NAMED = 3
+_ENOUGH_TOSSES = 200
 _CLEAR = math.log(3)
 _LEAN_TOWARDS = {
     "outcome": "same side or other side",
@@ -65,17 +67,21 @@ def _made_up(audit: Audit) -> Iterator[Finding]:
     flagged = [screening for screening in audit.screenings if screening.flagged]
     yield from _flags("Made-up trials", [_describe_screening(s) for s in flagged])
     if not flagged:
-        text = "No tosser's trials were caught looking made up. A careful faker could still pass."
+        text = "No tosser's trials were caught looking made up. "
+        if audit.tosses < _ENOUGH_TOSSES * len(audit.screenings):
+            text += "With so few tosses each, most fakers would pass too."
+        else:
+            text += "A careful faker could still pass."
         yield Finding("Made-up trials", False, text)
 
 
 def _describe_screening(screening: Screening) -> str:
     suspects = [stretch.name for stretch in screening.suspects]
-    more = f" and {len(suspects) - 3:,} more" if len(suspects) > 3 else ""
-    return (
-        f"{screening.tosser} has trials that look more like a person's flips than a coin's "
-        f"({odds(screening.log_evidence)}). Look again at {'; '.join(suspects[:3])}{more}."
-    )
+    if len(suspects) > _SUSPECTS_NAMED:
+        suspects[_SUSPECTS_NAMED:] = [f"{len(suspects) - _SUSPECTS_NAMED:,} more"]
+    listed = " and ".join(filter(None, [", ".join(suspects[:-1]), suspects[-1]]))
+    evidence = odds(screening.log_evidence)
+    return f"{screening.tosser} has trials that look made up ({evidence} a person). Look again at {listed}."
 
 
 def _duplicates(audit: Audit) -> Iterator[Finding]:
@@ -139,10 +145,22 @@ def _recoding(audit: Audit) -> Iterator[Finding]:
             f"an error rate of {errors.rate}."
         )
     yield Finding("Re-coding", False, text)
+    if errors.only_reported or errors.only_recoded:
+        yield Finding("Re-coding", False, _describe_gaps(errors))
     if errors.rate.errors:
         for kind, lean in errors.leans.items():
             yield Finding("Re-coding", lean.flagged, _describe_lean(kind, lean))
     yield from _flags("Re-coding", [_describe_misfit(r) for r in audit.recoded if not r.kept])
+
+
+def _describe_gaps(errors: Errors) -> str:
+    text = f"Gaps are not errors: the auditor did not see {counted(errors.only_reported, 'toss')}"
+    if not errors.only_recoded:
+        return f"{text}."
+    return (
+        f"{text}, and saw {errors.only_recoded:,} that went unreported. Counting those as errors "
+        f"gives {errors.rate_with_omissions}."
+    )
 
 
 def _describe_lean(kind: str, lean: Lean) -> str:
@@ -160,6 +178,7 @@ def _describe_lean(kind: str, lean: Lean) -> str:
     if lean.log_bayes_factor <= -_CLEAR:
         return f"Errors do not seem to lean to {towards} ({evidence})."
     if lean.log_bayes_factor >= _CLEAR:
+        towards = towards if kind == "tosser" else f"reporting {lean.worst}"
         return f"Errors may lean to {towards} ({evidence}), but that is too weak for a flag."
     return f"It is unclear whether errors lean to {towards} ({evidence})."
 
@@ -170,7 +189,8 @@ def _describe_misfit(recoded: Recoded) -> str:
         return f"{subject} fits {recoded.likely_trial}: probably a mix-up of labels."
     if recoded.alignment is None:
         return f"{subject} names no trial of this study, and fits none."
+    mismatches, gaps = recoded.alignment.mismatches, recoded.alignment.gaps
     return (
-        f"{subject} differs from the report in {recoded.alignment.mismatches:,} places and is set "
-        "aside. Look again at the video."
+        f"{subject} is set aside: it differs from the report in {counted(mismatches, 'place')}, "
+        f"with {counted(gaps, 'gap')}. Look again at the video."
     )

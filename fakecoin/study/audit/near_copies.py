@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from fakecoin.study.audit.alignment import both_ways
-from fakecoin.study.audit.chance import too_alike
+from fakecoin.study.audit.chance import MOST_EDITED, too_alike
 from fakecoin.study.audit.stretches import Stretch
 
 NEIGHBOURS = 300
@@ -34,7 +34,10 @@ def find_near_copies(stretches: Sequence[Stretch]) -> list[NearCopy]:
         earlier = np.arange(max(start - NEIGHBOURS, 0), batch[-1])
         queries = [side for index in batch for side in sides[index]]
         choices = [sides[index][0] for index in earlier]
-        distances = process.cdist(queries, choices, scorer=Levenshtein.distance, dtype=np.float32)
+        cutoff = int(MOST_EDITED * max(map(len, queries)))
+        distances = process.cdist(
+            queries, choices, scorer=Levenshtein.distance, score_cutoff=cutoff, dtype=np.float32
+        )
         edits = distances.reshape(len(batch), 2, -1).min(axis=1)
         edits[earlier >= batch[:, None]] = np.inf
         for second, row in zip(stretches[start : start + _BATCH], edits, strict=True):

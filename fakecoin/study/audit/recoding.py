@@ -18,6 +18,8 @@ from fakecoin.study.data import UNKNOWN, Trial
 
 SET_ASIDE_SHARE = 0.1
 """With this share of mismatches or more, a re-coding says nothing about slips of the finger."""
+GAP_SHARE = 1 / 3
+"""With this share of gaps or more, any two sequences can be made to agree."""
 PARTIAL_SHARE = 0.75
 """A re-coding with less than this share of its trial's tosses covers only a part of it."""
 MAX_SEARCHES = 500
@@ -38,8 +40,10 @@ class Recoded:
     @property
     def kept(self) -> bool:
         """Whether it counts towards the error rate."""
-        fit = self.alignment
-        return fit is not None and bool(fit.mismatches < SET_ASIDE_SHARE * fit.compared.sum())
+        if not (fit := self.alignment):
+            return False
+        compared = len(fit) - fit.gaps
+        return fit.mismatches < SET_ASIDE_SHARE * compared and fit.gaps < GAP_SHARE * len(fit)
 
     @property
     def outcome(self) -> str:
@@ -99,23 +103,30 @@ def _label(trial: Trial) -> tuple[str, str, str]:
 
 
 def _aligned(recoding: Stretch, pool: _Pool) -> Recoded:
-    closest, _ = pool.closest(recoding.flips)
-    reported = _covered_part(Stretch.of(closest.trial), keyed_in(recoding.trial))
+    closest, _ = pool.closest(_opening(recoding))
+    reported = _covered_part(closest.trial, recoding)
     return Recoded(recoding, reported, align(reported.flips, recoding.flips))
 
 
-def _covered_part(reported: Stretch, recoded: Flips) -> Stretch:
-    """The part of a trial that a much shorter re-coding shows: many gaps would fit anything."""
+def _other_fit(result: Recoded, everything: _Pool) -> Stretch | None:
+    opening = _opening(result.recoding)
+    closest, edits = everything.closest(opening)
+    is_other = not result.reported or closest.trial is not result.reported.trial
+    if is_other and too_alike(opening, edits, 2 * len(everything.stretches)):
+        return _covered_part(closest.trial, result.recoding)
+    return None
+
+
+def _opening(recoding: Stretch) -> Flips:
+    """The re-coding, cut like the stretches that it is compared with."""
+    return cut_long([recoding])[0].flips
+
+
+def _covered_part(trial: Trial, recoding: Stretch) -> Stretch:
+    """The whole trial, or the part of it that a much shorter re-coding shows."""
+    reported, recoded = Stretch.of(trial), keyed_in(recoding.trial)
     if len(recoded) >= PARTIAL_SHARE * len(reported.flips):
         return reported
     signs = np.where(recoded == UNKNOWN, 0, 2.0 * recoded - 1)
     start = int(np.abs(np.correlate(2.0 * reported.flips - 1, signs)).argmax())
     return reported.part(start, start + len(recoded))
-
-
-def _other_fit(result: Recoded, everything: _Pool) -> Stretch | None:
-    flips = result.recoding.flips
-    closest, edits = everything.closest(flips)
-    if result.reported and closest.trial is result.reported.trial:
-        return None
-    return closest if too_alike(flips, edits, 2 * len(everything.stretches)) else None

@@ -9,17 +9,17 @@ from fakecoin.study.audit.alignment import GAP, align
 from fakecoin.study.audit.duplicates import Duplicate
 from fakecoin.study.audit.findings import describe_duplicate, describe_near_copy
 from fakecoin.study.audit.near_copies import NearCopy
-from fakecoin.study.audit.stretches import Stretch
 from fakecoin.ui.audit.strips import draw_alignment, draw_strip
-from fakecoin.ui.audit.summary import list_check
+from fakecoin.ui.audit.summary import heading, list_check
 from fakecoin.ui.text import plain
 
-_CONTEXT = 20
+_CONTEXT = 8
+_MOST_OFFERED = 500
 
 
 def draw(audit: Audit) -> None:
     duplicates = audit.duplicates
-    st.subheader("Was anything copied?", anchor=False)
+    heading("Duplicates")
     list_check(audit, "Duplicates")
     st.caption(
         "Every trial is compared with every other, at any offset and with heads and tails swapped. "
@@ -32,8 +32,8 @@ def draw(audit: Audit) -> None:
     index = 0
     if len(copies) > 1:
         index = st.selectbox(
-            f"Show one of the {len(copies):,}",
-            range(len(copies)),
+            "Show side by side",
+            range(min(len(copies), _MOST_OFFERED)),
             format_func=lambda index: f"{index + 1}. {_describe(copies[index])}",
         )
     copy = copies[index]
@@ -50,15 +50,16 @@ def _describe(copy: Duplicate | NearCopy) -> str:
 
 def _side_by_side(duplicate: Duplicate) -> None:
     first, second = duplicate.parts()
-    st.caption(plain(f"Above: {first}. Below: {second}. The tosses around them are faded."))
+    swapped = ", with heads and tails swapped back" if duplicate.swapped else ""
+    st.caption(plain(f"Above: {first}. Below: {second}{swapped}. Tosses around them are faded."))
     places = np.arange(-_CONTEXT, duplicate.length + _CONTEXT)
-    upper = _tosses_at(duplicate.first, duplicate.first_offset + places)
-    lower = _tosses_at(duplicate.second, duplicate.second_offset + places)
+    upper = _tosses_at(duplicate.first.flips, duplicate.first_offset + places)
+    lower = _tosses_at(duplicate.second.flips ^ duplicate.swapped, duplicate.second_offset + places)
     shown = (upper != GAP) | (lower != GAP)
     styles = np.where((places >= 0) & (places < duplicate.length), "", "dim")
     draw_strip(upper[shown], lower[shown], styles[shown])
 
 
-def _tosses_at(stretch: Stretch, places: Ints) -> Flips:
-    inside = (places >= 0) & (places < len(stretch.flips))
-    return np.where(inside, stretch.flips.take(places, mode="clip"), GAP)
+def _tosses_at(flips: Flips, places: Ints) -> Flips:
+    inside = (places >= 0) & (places < len(flips))
+    return np.where(inside, flips.take(places, mode="clip"), GAP)

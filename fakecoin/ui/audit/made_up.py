@@ -12,7 +12,7 @@ from fakecoin.study.audit import Audit
 from fakecoin.study.audit.fabrication import Screening
 from fakecoin.study.wording import counted, odds
 from fakecoin.ui import charts, colours, handoff
-from fakecoin.ui.audit.summary import list_check
+from fakecoin.ui.audit.summary import heading, list_check
 from fakecoin.ui.tape import tape
 from fakecoin.ui.text import plain
 
@@ -27,7 +27,7 @@ _SHOWN_RANGE = -4 * math.log(10), 7 * math.log(10)
 
 def draw(audit: Audit) -> None:
     screenings = audit.screenings
-    st.subheader("Did anyone make tosses up?", anchor=False)
+    heading("Made-up trials")
     list_check(audit, "Made-up trials")
     st.caption(
         "The game's detector reads every trial, and allows for tossers who favour one side. "
@@ -46,10 +46,6 @@ def draw(audit: Audit) -> None:
     _least_coin_like(screening)
 
 
-def _in_words(log_evidence: float) -> str:
-    return odds(log_evidence, ("for a person", "for a coin"))
-
-
 def _tossers_chart(screenings: Sequence[Screening]) -> go.Figure:
     bars = {
         "type": "bar",
@@ -57,7 +53,7 @@ def _tossers_chart(screenings: Sequence[Screening]) -> go.Figure:
         "x": np.clip([screening.log_evidence for screening in screenings], *_SHOWN_RANGE),
         "y": [charts.chart_text(screening.tosser) for screening in screenings],
         "marker": {"color": [colours.FAKE if s.flagged else colours.REAL for s in screenings]},
-        "hovertext": [_in_words(screening.log_evidence) for screening in screenings],
+        "hovertext": [odds(screening.log_evidence) for screening in screenings],
         "hoverinfo": "y+text",
     }
     height = 110 + 22 * len(screenings)
@@ -82,7 +78,7 @@ def _trials_chart(screening: Screening) -> go.Figure:
             ],
         },
         "hovertext": [
-            f"{charts.chart_text(stretch.name)}: {_in_words(evidence)}"
+            f"{charts.chart_text(stretch.name)}: {odds(evidence)}"
             for stretch, evidence in zip(screening.stretches, screening.trial_evidence, strict=True)
         ],
         "hoverinfo": "text",

@@ -46,7 +46,7 @@ def _sample(audit: Audit) -> None:
     choices, listing = st.columns([2, 3], gap="large")
     with choices:
         with st.container(horizontal=True):
-            per_tosser, seed = EACH.field("Trials a tosser"), SEED.field("Seed")
+            per_tosser, seed = EACH.field("Trials per tosser"), SEED.field("Seed")
         picks = trials_to_recode(audit, per_tosser=per_tosser, seed=seed)
         st.caption(
             f"The same seed gives the same list. Flagged tossers get {FLAGGED_FACTOR} times as "
@@ -70,12 +70,6 @@ def _results(audit: Audit) -> None:
     words, picture = st.columns(2, gap="large")
     with words:
         list_check(audit, "Re-coding")
-        if errors.kept:
-            st.caption(
-                f"Gaps are not errors here. Of the tosses, {errors.only_reported:,} went "
-                f"unseen, and {errors.only_recoded:,} were seen only by the auditor. Counting the "
-                f"latter gives {errors.rate_with_omissions}."
-            )
     if errors.kept:
         with picture:
             charts.show(_rates_chart(errors))

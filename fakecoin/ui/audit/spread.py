@@ -10,24 +10,25 @@ from fakecoin.study.audit import Audit
 from fakecoin.study.audit.findings import describe_spread
 from fakecoin.study.audit.spread import Spread
 from fakecoin.ui import charts, colours
-from fakecoin.ui.audit.summary import list_check
+from fakecoin.ui.audit.summary import heading, list_check
 from fakecoin.ui.text import plain
 
 
 def draw(audit: Audit) -> None:
     spreads = sorted(audit.spreads, key=lambda s: (not s.flagged, s.p_value is None, s.p_value))
-    st.subheader("Do trials vary as a coin's do?", anchor=False)
+    heading("Spread")
     list_check(audit, "Spread")
     st.caption(
         "In 100 real tosses, anything from 40 to 60 successes is ordinary. People who make up or "
-        "tidy their results stay too close to 50."
+        "tidy their results often stay too close to 50."
     )
     left, right = st.columns(2, gap="large")
     with left:
         by_name = {spread.tosser: spread for spread in spreads}
         spread = by_name[st.selectbox("The trials of", by_name)]
         charts.show(_histogram(spread))
-        st.caption(plain(describe_spread(spread)))
+        if not spread.flagged:
+            st.caption(plain(describe_spread(spread)))
     with right:
         _table(spreads)
         st.caption(

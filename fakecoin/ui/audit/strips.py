@@ -28,7 +28,7 @@ def draw_strip(upper: Flips, lower: Flips, styles: NDArray[np.str_]) -> None:
 
 
 def draw_alignment(alignment: Alignment, caption: str) -> None:
-    swapped = " The lower row is shown with heads and tails swapped." * alignment.swapped
+    swapped = " The lower row is shown with heads and tails swapped." if alignment.swapped else ""
     st.caption(f"{caption} Differences are marked; a dash is a toss that one row lacks.{swapped}")
     differs = alignment.reported != alignment.recoded
     draw_strip(alignment.reported, alignment.recoded, np.where(differs, "mark", "dim"))

@@ -1,6 +1,6 @@
 """Every check's findings at a glance."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -29,19 +29,9 @@ def draw(audit: Audit) -> None:
     st.caption(describe_scope(audit))
 
     cards = [*st.columns(2, border=True), *st.columns(2, border=True)]
-    for card, (check, question) in zip(cards, _QUESTIONS.items(), strict=True):
+    for card, check in zip(cards, _QUESTIONS, strict=True):
         with card:
-            st.subheader(question, anchor=False)
-            own = [finding for finding in found if finding.check == check]
-            list_findings(own or [Finding(check, False, _NO_RECODINGS)])
-            st.button(
-                check,
-                icon=":material/arrow_forward:",
-                icon_position="right",
-                key=f"open-{check}",
-                on_click=st.session_state.update,
-                kwargs={"view": check},
-            )
+            _card(check, [finding for finding in found if finding.check == check])
 
     rows = [(finding.check, "yes" * finding.flagged, finding.text) for finding in found]
     st.download_button(
@@ -58,10 +48,31 @@ def planted_faults() -> None:
         st.markdown("\n".join(f"- {fault}" for fault in PLANTED_FAULTS))
 
 
-def list_findings(found: Iterable[Finding]) -> None:
-    marks = {True: ":orange[:material/flag:] ", False: ""}
-    st.markdown("\n\n".join(marks[finding.flagged] + plain(finding.text) for finding in found))
+def heading(check: Check) -> None:
+    st.subheader(_QUESTIONS[check], anchor=False)
 
 
 def list_check(audit: Audit, check: Check) -> None:
-    list_findings(finding for finding in findings(audit) if finding.check == check)
+    own = [finding for finding in findings(audit) if finding.check == check]
+    _list(own)
+    if any(finding.flagged for finding in own):
+        st.caption(CAUTION)
+
+
+def _card(check: Check, own: Sequence[Finding]) -> None:
+    """The first finding, which sums up, and the flags. The check's own view has the rest."""
+    heading(check)
+    _list([*own[:1], *(f for f in own[1:] if f.flagged)] or [Finding(check, False, _NO_RECODINGS)])
+    st.button(
+        "Details",
+        key=f"details-{check}",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        on_click=st.session_state.update,
+        kwargs={"view": check},
+    )
+
+
+def _list(found: Sequence[Finding]) -> None:
+    marks = {True: ":orange[:material/flag:] ", False: ""}
+    st.markdown("\n\n".join(marks[finding.flagged] + plain(finding.text) for finding in found))

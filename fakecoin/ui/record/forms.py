@@ -10,7 +10,7 @@ import streamlit as st
 
 from fakecoin.study.recording import MAX_NAME_LENGTH, TRIAL_LENGTH, Notebook, Sitting
 from fakecoin.ui.frame import reporting_errors
-from fakecoin.ui.record.storage import save_notebook
+from fakecoin.ui.record.storage import save_notebook, with_latest_entry
 
 _SIDES = {"H": "Heads", "T": "Tails"}
 _KEY_USES = _SIDES | {"X": "Failed toss"}
@@ -47,7 +47,9 @@ def next_sitting(notebook: Notebook) -> None:
     with st.form("next-sitting", border=False), reporting_errors():
         answers = _ask_who(notebook.sittings[-1], keep_start=False)
         if st.form_submit_button("Start recording", type="primary"):
-            finished = (sitting for sitting in _latest(notebook).sittings if sitting.entry)
+            finished = (
+                sitting for sitting in with_latest_entry(notebook).sittings if sitting.entry
+            )
             save_notebook(replace(notebook, sittings=(*finished, _new_sitting(*answers))))
 
 
@@ -68,11 +70,6 @@ def erase(notebook: Notebook) -> None:
     st.write("Every trial kept in this browser goes. Download the file first if you need it.")
     if st.button("Erase everything", type="primary"):
         save_notebook(Notebook(keys=notebook.keys))
-
-
-def _latest(notebook: Notebook) -> Notebook:
-    """With any keys that arrived after the dialog opened."""
-    return notebook.with_entry(st.session_state[f"keyed-{notebook.sittings[-1].id}"])
 
 
 def _ask_who(last: Sitting | None, *, keep_start: bool = True) -> tuple[str, str, str]:

@@ -11,6 +11,7 @@ from fakecoin.study.wording import counted
 from fakecoin.ui import handoff
 from fakecoin.ui.pad import entry_pad
 from fakecoin.ui.record import forms
+from fakecoin.ui.record.storage import note_entry
 from fakecoin.ui.text import plain
 
 
@@ -25,8 +26,10 @@ def draw_sitting(notebook: Notebook) -> None:
             forms.correct_sitting(notebook)
     entry_pad(
         f"record-{sitting.id}",
+        save=partial(note_entry, sitting),
         below=partial(_recorded, notebook),
         trial_length=TRIAL_LENGTH,
+        first_trial=notebook.first_trial(),
         keys=notebook.keys,
         start=sitting.start,
         send_every=0.1,
@@ -34,7 +37,6 @@ def draw_sitting(notebook: Notebook) -> None:
 
 
 def _recorded(notebook: Notebook, entry: str) -> None:
-    st.session_state[f"keyed-{notebook.sittings[-1].id}"] = entry
     notebook = notebook.with_entry(entry)
     rows = notebook.rows()
     tosses = sum(len(row.sequence) - row.sequence.count("x") for row in rows)

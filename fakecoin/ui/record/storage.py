@@ -8,7 +8,7 @@ from typing import NoReturn
 import streamlit as st
 
 from fakecoin.errors import InputError
-from fakecoin.study.recording import Notebook
+from fakecoin.study.recording import Notebook, Sitting
 from fakecoin.ui.pad import kept_in_browser
 from fakecoin.ui.text import plain
 
@@ -32,6 +32,18 @@ def open_notebook() -> Notebook | None:
         if st.button("Erase it and start again"):
             save_notebook(Notebook())
         return None
+
+
+def note_entry(sitting: Sitting, entry: str) -> None:
+    st.session_state[f"keyed-{sitting.id}"] = entry
+
+
+def with_latest_entry(notebook: Notebook) -> Notebook:
+    """The notebook with every key that the pad has sent, ready for the sitting to be closed."""
+    entry = st.session_state.get(f"keyed-{notebook.sittings[-1].id}")
+    if entry is None:
+        raise InputError("Your tosses are still on their way from the pad. Try again in a moment.")
+    return notebook.with_entry(entry)
 
 
 def save_notebook(notebook: Notebook) -> NoReturn:
