@@ -54,7 +54,8 @@ async def take_seat(visitor, typist):
         await visitor.click("join-room")
     if await visitor.first_of("coin-", "view-") == "coin-":
         await visitor.click("coin-HEADS_UP")
-    return await visitor.data("view-")
+    (settings,) = await visitor.data("view-")
+    return settings
 
 
 async def take_part(url, code, typist, keys_a_second, delay):

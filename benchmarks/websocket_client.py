@@ -80,7 +80,7 @@ class Visitor:
 
         def reply():
             wire = self._find("wire-")
-            latest = wire and json.loads(wire[0].json)["reply"]
+            latest = wire and json.loads(wire[0].json)[-1]
             return latest if latest and latest.get("id") == request["id"] else None
 
         for patience in PAD_RETRY_SECONDS:
