@@ -1,0 +1,123 @@
+"""Every method on the same made-up sequences."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fakecoin.detect.evaluation.outcomes import Outcomes, held_out_outcomes, outcomes_of
+from fakecoin.detect.evaluation.people import People
+from fakecoin.detect.evaluation.progress import Progress, ignore, steps
+from fakecoin.detect.evaluation.results import FORMAT_VERSION, LENGTHS, Comparison
+from fakecoin.detect.evaluation.seen import count_seen
+from fakecoin.detect.evaluation.summary import Summary
+from fakecoin.detect.evaluation.yardstick import FAIR_SEQUENCES, relative_costs, yardstick_of
+from fakecoin.detect.learned.filter import MODEL_VARIABLE
+from fakecoin.detect.registry import FITTED_METHODS, METHODS, get_detector
+from fakecoin.errors import InputError, require_within
+from fakecoin.flips import Ints, NamedSequence
+
+MAX_FOLDS = 20
+MAX_SEQUENCES = 100_000
+
+
+def compare(
+    sequences: Iterable[NamedSequence],
+    *,
+    methods: Sequence[str] = METHODS,
+    folds: int = 0,
+    leave_sources_out: bool = False,
+    training_only: Sequence[NamedSequence] = (),
+    seed: int = 0,
+    progress: Progress = ignore,
+) -> Comparison:
+    """Measure the methods on the `catchable` sequences.
+
+    With ``folds`` the fitted methods are cross-validated by person; otherwise the shipped models
+    are used. ``training_only`` sequences are added to every fit, and never measured.
+    """
+    fakes = catchable(sequences)
+    _check(fakes, folds, leave_sources_out, training_only)
+    fitted = [method for method in methods if method in FITTED_METHODS]
+    splits = {"folds": People(fakes).folds(folds, seed)} if folds else {}
+    if leave_sources_out:
+        splits["sources"] = _source_numbers(fakes)
+
+    shipped: dict[str, Outcomes] = {}
+    held_out: dict[str, dict[str, Outcomes]] = {"folds": {}, "sources": {}}
+    # One fit takes about as long as all the methods' scoring together.
+    jobs = {
+        (method, ""): cost
+        for method, cost in relative_costs(methods).items()
+        if not (folds and method in fitted)
+    }
+    jobs |= {(method, split): splits[split].max() + 1 for split in splits for method in fitted}
+    for (method, split), report in steps(progress, jobs):
+        if split:
+            held_out[split][method] = held_out_outcomes(
+                method,
+                fakes,
+                splits[split],
+                training_only=training_only,
+                seed=seed,
+                progress=report,
+            )
+        else:
+            shipped[method] = outcomes_of(get_detector(method), yardstick_of(method), fakes, report)
+
+    summary = Summary(fakes, shipped | held_out["folds"])
+    seen = 0 if folds else count_seen(fakes)
+    doubtful = [] if folds else _maybe_fitted_to(seen)
+    return {
+        "version": FORMAT_VERSION,
+        "sequences": len(fakes),
+        "people": summary.people(),
+        "fair_sequences": FAIR_SEQUENCES,
+        "folds": folds,
+        "training_only_people": len(People(training_only)),
+        "seen_in_fitting": seen,
+        "methods": {name: summary.method(name, held_out=name not in doubtful) for name in methods},
+        "miss_ratios": {} if doubtful else summary.miss_ratios(),
+        "sources_left_out": (
+            Summary(fakes, shipped | held_out["sources"]).by_source() if leave_sources_out else {}
+        ),
+    }
+
+
+def catchable(sequences: Iterable[NamedSequence]) -> list[NamedSequence]:
+    """The sequences that are long enough, and not labelled real."""
+    return [
+        sequence
+        for sequence in sequences
+        if sequence.is_fake is not False and len(sequence.flips) >= LENGTHS[0]
+    ]
+
+
+def _check(
+    fakes: Sequence[NamedSequence],
+    folds: int,
+    leave_sources_out: bool,
+    training_only: Sequence[NamedSequence],
+) -> None:
+    if not fakes:
+        raise InputError(
+            f"There is nothing to catch: no sequence is made up and has {LENGTHS[0]} flips or more."
+        )
+    require_within("The number of sequences", len(fakes), 1, MAX_SEQUENCES)
+    if folds:
+        require_within("The number of folds", folds, 2, MAX_FOLDS)
+    elif training_only and not leave_sources_out:
+        raise InputError("Nothing is fitted without folds, so training data would go unused.")
+
+
+def _source_numbers(sequences: Sequence[NamedSequence]) -> Ints:
+    sources, numbers = np.unique([sequence.source for sequence in sequences], return_inverse=True)
+    require_within("To leave each out, the number of sources", len(sources), 2, MAX_FOLDS)
+    return numbers
+
+
+def _maybe_fitted_to(seen: int) -> Sequence[str]:
+    """The methods whose models may have been fitted to these people. A user's own may always."""
+    if seen:
+        return FITTED_METHODS
+    return ["learned"] if os.environ.get(MODEL_VARIABLE) else []

@@ -1,0 +1,71 @@
+"""Every method's own verdict on whole sequences."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from fakecoin.detect.base import VERDICT_WORDS, Judgement
+from fakecoin.detect.evaluation.progress import Progress, ignore, steps
+from fakecoin.detect.evaluation.yardstick import relative_costs
+from fakecoin.detect.registry import METHODS, get_detector
+from fakecoin.flips import NamedSequence
+
+LABEL_WORDS = {True: "made up", False: "real", None: "unlabelled"}
+
+_BATCH_ROWS = 128
+
+
+@dataclass(frozen=True)
+class Tally:
+    called_fake: int
+    judged: int
+    """Sequences that are too short to tell do not count."""
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    sequences: Sequence[NamedSequence]
+    judgements: Mapping[str, Sequence[Judgement]]
+    """By method, in the order of the sequences."""
+
+    def tally(self, method: str, is_fake: bool | None) -> Tally:
+        """Among the sequences with that label."""
+        verdicts = [
+            judgement.verdict
+            for sequence, judgement in zip(self.sequences, self.judgements[method], strict=True)
+            if sequence.is_fake is is_fake
+        ]
+        return Tally(verdicts.count("fake"), len(verdicts) - verdicts.count("too short"))
+
+    def columns(self) -> dict[str, list[object]]:
+        """A table with one row a sequence, and each method's verdict and score."""
+        table: dict[str, list[object]] = {
+            "id": [sequence.id for sequence in self.sequences],
+            "source": [sequence.source for sequence in self.sequences],
+            "label": [LABEL_WORDS[sequence.is_fake] for sequence in self.sequences],
+            "length": [len(sequence.flips) for sequence in self.sequences],
+        }
+        for method, judgements in self.judgements.items():
+            table[method] = [VERDICT_WORDS[judgement.verdict] for judgement in judgements]
+        for method, judgements in self.judgements.items():
+            table[f"{method} score"] = [judgement.score for judgement in judgements]
+        return table
+
+
+def judge_with(
+    sequences: Sequence[NamedSequence],
+    methods: Sequence[str] = METHODS,
+    progress: Progress = ignore,
+) -> Verdicts:
+    """Judge every sequence with every method."""
+    # In order of length, so that a batch holds few lengths.
+    order = sorted(range(len(sequences)), key=lambda index: len(sequences[index].flips))
+    judgements = {}
+    for method, report in steps(progress, relative_costs(methods)):
+        judged: dict[int, Judgement] = {}
+        for first in range(0, len(order), _BATCH_ROWS):
+            report(first / len(order))
+            indices = order[first : first + _BATCH_ROWS]
+            batch = get_detector(method).judge_all(sequences[index].flips for index in indices)
+            judged.update(zip(indices, batch, strict=True))
+        judgements[method] = [judged[index] for index in range(len(sequences))]
+    return Verdicts(sequences, judgements)
