@@ -1,4 +1,42 @@
-from fakecoin.ui.frame import page
+import streamlit as st
 
-with page("Toss study"):
-    pass
+from fakecoin.ui.frame import page
+from fakecoin.ui.linked import check_link
+from fakecoin.ui.study import controls
+from fakecoin.ui.study.chooser import choose_study
+from fakecoin.ui.study.views import StudyViews
+
+with page("Toss study", "Does a coin land on the side it started?"):
+    check_link(controls.linked_controls())
+    with st.container():
+        chosen = choose_study()
+    if chosen:
+        summary = st.container()
+        rates, evidence, over_time, what_if, download = tabs = st.tabs(
+            ["Rates", "Evidence", "Over time", "What if", "Download"],
+            key="view",
+            bind="query-params",
+        )
+        # The verdict depends on the controls in every tab, so they are drawn even when hidden.
+        with rates:
+            view = controls.choose_rates()
+        with evidence:
+            models = controls.choose_models()
+        with what_if:
+            left_out = controls.choose_left_out(chosen.study)
+        views = StudyViews.of(chosen, view, models, left_out)
+
+        with summary:
+            views.verdict()
+        with next((tab for tab in tabs if tab.open), rates):
+            if evidence.open:
+                views.evidence(models)
+            elif over_time.open:
+                views.slow_panels("Over time")
+            elif what_if.open:
+                views.slow_panels("What if")
+            elif download.open:
+                views.downloads()
+            else:
+                views.rates(view)
+        views.audit_link()

@@ -1,7 +1,6 @@
 """One study under one choice of priors. Each result is computed when first asked for."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,16 +37,32 @@ class GroupRate(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Analysis:
     study: Study
+    _: KW_ONLY
     priors: Priors = FOLLOW_UP
     thesis_priors: Priors = THESIS
     estimate_priors: EstimatePriors = HEAVY_TAILED
+    left_out: tuple[str, ...] = ()
+    """Names of tossers."""
     _shrunken: dict[tuple[Outcome, Grouping, EstimatePriors], Shrunken] = field(
         default_factory=dict, init=False, repr=False
     )
 
     @cached_property
+    def kept(self) -> Study:
+        """The study without the tossers left out."""
+        left_out, present = set(self.left_out), set(tossers_of(self.study))
+        if strangers := sorted(left_out - present):
+            raise InputError(f"There is no tosser called {strangers[0]!r} to leave out.")
+        if left_out and left_out == present:
+            raise InputError("That leaves out every tosser. Keep at least one.")
+        return Study(
+            tuple(trial for trial in self.study.trials if trial.tosser not in left_out),
+            tuple(tally for tally in self.study.tallies if tally.tosser not in left_out),
+        )
+
+    @cached_property
     def counts(self) -> Counts:
-        counts = count(self.study)
+        counts = count(self.kept)
         require_feasible(counts)
         return counts
 
@@ -104,15 +119,3 @@ class Analysis:
 
 def tossers_of(study: Study) -> list[str]:
     return list(dict.fromkeys(record.tosser for record in study.trials + study.tallies))
-
-
-def without_tossers(study: Study, names: Iterable[str]) -> Study:
-    left_out, present = set(names), set(tossers_of(study))
-    if strangers := sorted(left_out - present):
-        raise InputError(f"There is no tosser called {strangers[0]!r} to leave out.")
-    if left_out and left_out == present:
-        raise InputError("That leaves out every tosser. Keep at least one.")
-    return Study(
-        tuple(trial for trial in study.trials if trial.tosser not in left_out),
-        tuple(tally for tally in study.tallies if tally.tosser not in left_out),
-    )

@@ -58,9 +58,12 @@ class Counts:
 
     def totals(self, outcome: Outcome, grouping: Grouping) -> tuple[Ints, Ints]:
         """The hits, and the tosses that tell, for each tosser or each coin."""
-        group = self.tosser if grouping == "tossers" else self.coin
-        sums = sum_by(group, self.outcomes(outcome), len(self.names(grouping)))
+        sums = self._sum_by(grouping, self.outcomes(outcome))
         return sums[:, 0], sums.sum(axis=1)
+
+    def tosses_by(self, grouping: Grouping) -> dict[str, int]:
+        sums = self._sum_by(grouping, self.sizes).tolist()
+        return dict(zip(self.names(grouping), sums, strict=True))
 
     def groups_that_tell(self, outcome: Outcome, grouping: Grouping) -> int:
         return int(np.count_nonzero(self.totals(outcome, grouping)[1]))
@@ -82,6 +85,10 @@ class Counts:
         pairs, pair = np.unique(counts.tosser * width + counts.coin, return_inverse=True)
         table = sum_by(pair, self.table, len(pairs))
         return replace(counts, tosser=pairs // width, coin=pairs % width, table=table)
+
+    def _sum_by(self, grouping: Grouping, values: Ints) -> Ints:
+        group = self.tosser if grouping == "tossers" else self.coin
+        return sum_by(group, values, len(self.names(grouping)))
 
 
 def count(study: Study, *, batch: int | None = None) -> Counts:

@@ -206,7 +206,7 @@ def _observed_logits(hits: Ints, tosses: Ints) -> tuple[Floats, Floats]:
 
 
 def _near_likelihoods(hits: Ints, tosses: Ints) -> Floats:
-    """Logits that resolve every group's likelihood. Steps are powers of two, so groups share them."""
+    """Logits that resolve each likelihood. Steps are powers of two, so that groups share them."""
     centres, errors = _observed_logits(hits, tosses)
     wanted = np.maximum(np.minimum(errors, 0.5) / 5, np.ptp(centres) / _FINEST_GRID)
     steps = 2 ** np.floor(np.log2(wanted))[:, None]

@@ -66,7 +66,8 @@ class _Lattice:
     def summit(self, peak: Node) -> Floats:
         """The top of the parabola through a peak and its neighbours."""
         below, above = self._drops(peak)
-        return self._point(peak) + self._steps * (below - above) / (2 * (below + above) + 1e-9)
+        offset: Floats = (below - above) / (2 * (below + above) + 1e-9)
+        return self._point(peak) + self._steps * offset
 
     def integral(self, peaks: Iterable[Node]) -> Integral:
         queue = sorted((-self._height(peak), peak) for peak in peaks)
@@ -82,7 +83,7 @@ class _Lattice:
         return Integral(float(log_value), points, weights / weights.sum())
 
     def _point(self, node: Node) -> Floats:
-        return (np.array(node) + 0.5) * self._steps
+        return np.multiply(np.add(node, 0.5), self._steps)
 
     def _height(self, node: Node) -> float:
         if node not in self._heights:

@@ -10,6 +10,8 @@ from fakecoin.errors import InputError, require_within
 
 MIN_BETA, MAX_BETA = 1, 1_000_000
 MIN_SPREAD, MAX_SPREAD = 0.001, 1.0
+POINTS_PER_LOGIT = 25
+"""Percentage points, near 50%."""
 _GAMMA_SHAPE = 4
 
 
@@ -63,7 +65,6 @@ class SpreadPrior:
     """The prior for σ, the standard deviation between tossers or coins, in logits.
 
     ``scale`` is the half-normal's own, or the mean of a Gamma distribution of shape 4.
-    Near 50%, a logit of 0.04 is one percentage point.
     """
 
     family: Literal["gamma", "half-normal"]

@@ -74,6 +74,6 @@ def practice(analysis: Analysis) -> list[Stage]:
 
 
 def _in_time(analysis: Analysis, *, tallies: bool = True) -> Counts:
-    study = analysis.study if tallies else Study(analysis.study.trials)
+    study = analysis.kept if tallies else Study(analysis.kept.trials)
     tosses = sum(len(trial.landings) for trial in study.trials)
     return count(study, batch=1 + tosses // _BATCHES)

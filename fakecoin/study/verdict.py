@@ -9,7 +9,7 @@ from fakecoin.study.counts import FROM_HEADS, FROM_TAILS, NO_FACE, Outcome
 from fakecoin.study.estimates import HEAVY_TAILED
 from fakecoin.study.evidence import weigh_evidence
 from fakecoin.study.planning import StudySize, size_needed
-from fakecoin.study.priors import Priors, RatePrior
+from fakecoin.study.priors import FOLLOW_UP, Priors, RatePrior
 from fakecoin.study.wording import STRONG, counted, odds, rounded, shown_name, strength
 
 Answer: TypeAlias = Literal[
@@ -68,6 +68,7 @@ def verdict(analysis: Analysis) -> Verdict:
         _differences(analysis),
         _heads_rate(analysis, is_large=large is not None),
         _caution(analysis, answer),
+        _departures(analysis),
     ]
     headline = _HEADLINES[answer].format(needed=f"{needed.tosses:,}" if needed else "")
     return Verdict(answer, headline, tuple(filter(None, reasons)), needed)
@@ -212,3 +213,12 @@ def _caution(analysis: Analysis, answer: Answer) -> str:
     if answer in ("heads", "tails") and analysis.tells("same_side"):
         return "A coin that favours one face also repeats it, which raises the same-side rate."
     return ""
+
+
+def _departures(analysis: Analysis) -> str:
+    sentences = []
+    if analysis.left_out:
+        sentences.append(f"Left out: {', '.join(map(shown_name, analysis.left_out))}.")
+    if analysis.priors != FOLLOW_UP:
+        sentences.append("The priors have been changed from the follow-up's.")
+    return " ".join(sentences)

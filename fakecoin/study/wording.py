@@ -34,7 +34,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _STRENGTHS = ((100, "very strong"), (10, "strong"), (3, "moderate"), (1, "too weak to tell"))
 
 
-def odds(log_bayes_factor: float, sides: tuple[str, str] = ("for", "against")) -> str:
+def odds(log_bayes_factor: float) -> str:
     """A Bayes factor, with the side that it favours.
 
     >>> odds(7.766), odds(-1.7), odds(0.01), odds(5000)
@@ -47,8 +47,12 @@ def odds(log_bayes_factor: float, sides: tuple[str, str] = ("for", "against")) -
         size = f"{10**digits:.1f}" if digits < math.log10(9.95) else f"{rounded(10**digits, 3):,}"
     else:
         leading, carry = f"{10 ** (digits % 1):.1e}".split("e")
-        size = f"{leading} × 10{str(int(digits) + int(carry)).translate(_SUPERSCRIPTS)}"
-    return f"{size} to 1 {sides[log_bayes_factor < 0]}"
+        size = f"{leading} × {power_of_ten(int(digits) + int(carry))}"
+    return f"{size} to 1 {'for' if log_bayes_factor > 0 else 'against'}"
+
+
+def power_of_ten(exponent: int) -> str:
+    return f"{10**exponent:,}" if exponent < 6 else f"10{str(exponent).translate(_SUPERSCRIPTS)}"
 
 
 def strength(log_bayes_factor: float) -> str:

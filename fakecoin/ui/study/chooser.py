@@ -141,7 +141,7 @@ def _public() -> ChosenStudy | None:
         with offer.container():
             st.markdown(
                 f"The tosses of {plain(public_tosses.CREDIT)} do not come with this app. "
-                "It can fetch a copy from GitHub, about 0.5 MB, and keep it for next time."
+                "It can fetch a copy from GitHub, about 0.6 MB, and keep it for next time."
             )
             if not st.button("Download the tosses", type="primary", icon=":material/download:"):
                 return None

@@ -1,0 +1,139 @@
+"""The study page's choices. All of them live in the page's address."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from fakecoin.study.analysis import tossers_of
+from fakecoin.study.counts import Grouping, Outcome
+from fakecoin.study.data import Study
+from fakecoin.study.estimates import HEAVY_TAILED, PUBLISHED, EstimatePriors
+from fakecoin.study.priors import (
+    FOLLOW_UP,
+    MAX_BETA,
+    MAX_SPREAD,
+    MIN_BETA,
+    MIN_SPREAD,
+    POINTS_PER_LOGIT,
+    THESIS,
+    Priors,
+    RatePrior,
+    SpreadPrior,
+)
+from fakecoin.study.wording import shown_name
+from fakecoin.ui.linked import Choice, Number
+
+_OUTCOMES: dict[str, Outcome] = {"Same side": "same_side", "Heads": "heads"}
+_GROUPINGS: dict[str, Grouping] = {"By tosser": "tossers", "By coin": "coins"}
+_ESTIMATES = {"Allow large biases": HEAVY_TAILED, "As published": PUBLISHED}
+_PRESETS = {"Follow-up": FOLLOW_UP, "Thesis": THESIS}
+_RATE_NAMES = {"same_side": "same-side", "heads": "heads"}
+
+_OUTCOME = Choice("rate", "Same side", list(_OUTCOMES))
+_GROUPING = Choice("by", "By tosser", list(_GROUPINGS))
+_ESTIMATE = Choice("estimates", "Allow large biases", list(_ESTIMATES))
+_PRESET = Choice("preset", "Follow-up", list(_PRESETS))
+
+
+@dataclass(frozen=True)
+class RatesView:
+    outcome: Outcome
+    grouping: Grouping
+    estimate_priors: EstimatePriors
+
+
+@dataclass(frozen=True)
+class Models:
+    is_thesis: bool
+    priors: Priors
+
+
+def linked_controls() -> list[Any]:
+    """For ``check_link``."""
+    numbers = [
+        number
+        for preset in _PRESETS
+        for fields in _prior_fields(preset).values()
+        for number in fields
+    ]
+    return [_OUTCOME, _GROUPING, _ESTIMATE, _PRESET, *numbers]
+
+
+def choose_rates() -> RatesView:
+    with st.container(horizontal=True, gap="medium"):
+        outcome = _OUTCOME.segments("Rate")
+        grouping = _GROUPING.segments("Split")
+        estimates = _ESTIMATE.segments(
+            "Priors for the estimates",
+            help="The follow-up's published priors suit a bias of 1%, but pull a large one far "
+            "towards 50%. Ours give way when the tosses insist.",
+        )
+    return RatesView(_OUTCOMES[outcome], _GROUPINGS[grouping], _ESTIMATES[estimates])
+
+
+def choose_models() -> Models:
+    preset = _PRESET.segments(
+        "Models", help="The follow-up by Bartoš et al. has 16 models; Sahrani's thesis has five."
+    )
+    usual, fields = _PRESETS[preset], _prior_fields(preset)
+    changed: dict[str, Any] = {}
+    with st.expander("Change the priors"):
+        st.caption("Priors say what each claim leads you to expect, before any toss is seen.")
+        for claim, column in zip(fields, st.columns(len(fields)), strict=True):
+            with column:
+                edit = _edit_rate if claim in _RATE_NAMES else _edit_spread
+                changed[claim] = edit(claim, getattr(usual, claim), *fields[claim])
+        numbers = [number for pair in fields.values() for number in pair]
+        defaults = {number.key: number.default for number in numbers}
+        st.button("Back to the usual priors", on_click=st.session_state.update, args=[defaults])
+    return Models(usual is THESIS, replace(usual, **changed))
+
+
+def choose_left_out(study: Study) -> tuple[str, ...]:
+    tossers = tossers_of(study)
+    if len(tossers) < 2:
+        return ()
+    chosen = st.multiselect(
+        "Leave tossers out of everything on this page",
+        tossers,
+        format_func=shown_name,
+        max_selections=len(tossers) - 1,
+        placeholder="Nobody is left out",
+        key="without",
+        bind="query-params",
+    )
+    return tuple(name for name in chosen if name in tossers)
+
+
+def _prior_fields(preset: str) -> dict[str, list[Number[Any]]]:
+    prefix = "thesis_" if _PRESETS[preset] is THESIS else ""
+    fields: dict[str, list[Number[Any]]] = {}
+    for claim, prior in vars(_PRESETS[preset]).items():
+        if isinstance(prior, RatePrior):
+            weight, lowest = round(prior.a + prior.b), 50.0 if prior.above_half else 1.0
+            fields[claim] = [
+                Number(prefix + claim, round(100 * prior.a / weight, 2), lowest, 99.0, 0.1),
+                Number(f"{prefix}{claim}_weight", weight, 2 * MIN_BETA, MAX_BETA, 100),
+            ]
+        elif isinstance(prior, SpreadPrior):
+            scale, low, high = (POINTS_PER_LOGIT * x for x in (prior.scale, MIN_SPREAD, MAX_SPREAD))
+            fields[claim] = [Number(f"{prefix}{claim}_spread", scale, low, high, 0.05)]
+    return fields
+
+
+def _edit_rate(claim: str, usual: RatePrior, rate: Number[float], weight: Number[int]) -> RatePrior:
+    share = rate.field(f"Expected {_RATE_NAMES[claim]} rate (%)") / 100
+    tosses = weight.field("…as sure as after this many tosses")
+    # A very vague prior cannot lean far: neither side of a Beta prior goes below MIN_BETA.
+    a, b = (max(round(tosses * side, 6), MIN_BETA) for side in (share, 1 - share))
+    prior = replace(usual, a=a, b=b)
+    st.caption(str(prior))
+    return prior
+
+
+def _edit_spread(claim: str, usual: SpreadPrior, points: Number[float]) -> SpreadPrior:
+    chosen = points.field(f"Spread between {claim} (points)", help="Percentage points, near 50%.")
+    prior = replace(usual, scale=round(chosen / POINTS_PER_LOGIT, 9))
+    st.caption(f"σ ~ {prior}, in logits")
+    return prior

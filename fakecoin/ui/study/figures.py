@@ -1,0 +1,207 @@
+"""The study's charts. They draw what they are given, for the page and the report alike."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from fakecoin.study.analysis import GroupRate
+from fakecoin.study.estimates import Estimate, Shrunken
+from fakecoin.study.sensitivity import SameSideEvidence, WithoutTosser
+from fakecoin.study.trends import Stage
+from fakecoin.study.wording import STRONG, counted, odds, power_of_ten, shown_name
+from fakecoin.ui import colours
+from fakecoin.ui.charts import chart, chart_text
+
+MOST_NAMED = 60
+"""Past this many rows a forest plot names them only on hover."""
+_ROW_HEIGHT = 24
+_LONGEST_TICK = 20
+_FAIR_LINE = {"color": colours.NEUTRAL, "width": 1, "dash": "dash"}
+_GREY = colours.faded(colours.NEUTRAL, 0.7)
+_TEXT_ON_HOVER = {"hoverinfo": "text"}
+
+
+def forest(rates: Sequence[GroupRate], axis: str) -> go.Figure:
+    """Each group's observed and shrunken rate, the highest on top."""
+    rates = sorted(rates, key=lambda rate: rate.shrunken.value)
+    rows = np.arange(len(rates))
+    texts = [
+        f"{_label(rate.name, 60)}<br>{rate.hits:,} of {rate.tosses:,}: {rate.observed}"
+        f"<br>Estimate: {rate.shrunken}"
+        for rate in rates
+    ]
+    is_crowded = len(rates) > MOST_NAMED
+    shared = {"hovertext": texts, **_TEXT_ON_HOVER}
+    traces = [
+        _intervals([rate.observed for rate in rates], "x", _GREY, thin=True)
+        | {"name": "Observed", "y": rows + 0.18, **shared},
+        _intervals([rate.shrunken for rate in rates], "x", colours.ACCENT, thin=is_crowded)
+        | {"name": "Estimate", "y": rows - 0.12, **shared},
+    ]
+    figure = _rows_chart(traces, [rate.name for rate in rates], axis)
+    return _as_rate_axis(figure, "x")
+
+
+def prior_and_posterior(shrunken: Shrunken, axis: str) -> go.Figure:
+    value, low, high = shrunken.typical
+    reach = max(high - low, 0.004)
+    shown = max(min(low, 0.5) - reach, 0), min(max(high, 0.5) + reach, 1)
+    rates = np.union1d(np.linspace(*shown, 300), np.linspace(low, high, 60))
+    curves = {
+        "Before the tosses (prior)": (shrunken.prior, colours.NEUTRAL),
+        "After them (posterior)": (shrunken.posterior, colours.ACCENT),
+    }
+    traces = [
+        {
+            "name": name,
+            "x": rates,
+            "y": np.interp(rates, shrunken.rates, density),
+            "line": {"color": colour},
+            "fill": "tozeroy",
+            "fillcolor": colours.faded(colour),
+            "hoverinfo": "skip",
+        }
+        for name, (density, colour) in curves.items()
+    ]
+    figure = chart(traces, x=axis, y="Plausibility", height=300)
+    # All heads puts a spike at 100%, which would flatten everything else.
+    top = min(shrunken.posterior.max(), 6 * np.interp(value, shrunken.rates, shrunken.posterior))
+    figure.update_yaxes(showticklabels=False, showgrid=False, range=[0, 1.08 * top])
+    return _as_rate_axis(figure, "x")
+
+
+def evidence_curves(
+    places: Sequence[float],
+    evidence: Sequence[SameSideEvidence],
+    axis: str,
+    *,
+    pooled: bool = True,
+) -> go.Figure:
+    allowing, alike = zip(*evidence, strict=True)
+    curves = {"Allowing for differences": (allowing, {"color": colours.ACCENT, "width": 3})}
+    if pooled:
+        curves["As if tossers were alike"] = alike, {"color": colours.NEUTRAL, "dash": "dot"}
+    traces = [
+        {"name": name, "x": places, "y": _squeezed(logs), "mode": "lines+markers", "line": line}
+        | {"hovertext": list(map(odds, logs)), "hoverinfo": "x+text"}
+        for name, (logs, line) in curves.items()
+    ]
+    figure = chart(traces, x=axis)
+    return _as_evidence_axis(figure, "y", allowing + alike * pooled)
+
+
+def with_log_axis(figure: go.Figure, ticks: Mapping[float, str]) -> go.Figure:
+    figure.update_traces(hoverinfo="text")
+    return figure.update_xaxes(type="log", tickvals=list(ticks), ticktext=list(ticks.values()))
+
+
+def practice_chart(stages: Sequence[Stage]) -> go.Figure:
+    trace = _intervals([stage.rate for stage in stages], "y", colours.ACCENT) | {
+        "x": [(stage.first + stage.last) / 2 for stage in stages],
+        "hovertext": [
+            f"Tosses {first:,} to {last:,} of {counted(tossers, 'tosser')}<br>{rate}"
+            for first, last, tossers, rate in stages
+        ],
+        **_TEXT_ON_HOVER,
+    }
+    figure = chart([trace], x="The tosser's toss number", y="Same side")
+    return _as_rate_axis(figure.update_xaxes(rangemode="tozero", tickformat=","), "y")
+
+
+def left_out_chart(results: Sequence[WithoutTosser], everyone: float) -> go.Figure:
+    """``everyone`` is the log Bayes factor with nobody left out."""
+    results = sorted(results, key=lambda result: -result.log_bayes_factor)
+    logs = [result.log_bayes_factor for result in results]
+    trace = {
+        "name": "Without this tosser",
+        "x": _squeezed(logs),
+        "y": list(range(len(results))),
+        "mode": "markers",
+        "marker": {"color": colours.ACCENT, "size": 9},
+        "hovertext": [
+            f"Without {_label(name, 60)}: {rate:.1%} same side<br>{odds(log_odds)}"
+            for name, rate, log_odds in results
+        ],
+        **_TEXT_ON_HOVER,
+    }
+    line = {
+        "name": "With everyone",
+        "x": _squeezed([everyone] * 2),
+        "y": [-1, len(results)],
+        "mode": "lines",
+        "line": _FAIR_LINE,
+        "hoverinfo": "skip",
+    }
+    names = [result.name for result in results]
+    figure = _rows_chart([trace, line], names, "Evidence for a same-side bias")
+    return _as_evidence_axis(figure, "x", [*logs, everyone])
+
+
+def _intervals(
+    estimates: Sequence[Estimate], axis: str, colour: str, *, thin: bool = False
+) -> dict[str, Any]:
+    value, low, high = np.transpose(estimates)
+    bars = {"array": (high - value).clip(0), "arrayminus": (value - low).clip(0), "width": 0}
+    return {
+        axis: value,
+        f"error_{axis}": bars | {"color": colour, "thickness": 1 if thin else 2.5},
+        "mode": "markers",
+        "marker": {"color": colour, "size": 4 if thin else 8},
+    }
+
+
+def _rows_chart(traces: Sequence[dict[str, Any]], names: Sequence[str], axis: str) -> go.Figure:
+    """Rows are placed by number, so that a name like 2024 or 1/2 stays a name."""
+    named = names if len(names) <= MOST_NAMED else []
+    figure = chart(traces, x=axis, height=130 + _ROW_HEIGHT * (len(named) or MOST_NAMED // 3))
+    return figure.update_yaxes(
+        tickvals=list(range(len(named))),
+        ticktext=[_label(name, _LONGEST_TICK) for name in named],
+        range=[-0.7, len(names) - 0.3],
+        showgrid=False,
+        zeroline=False,
+    )
+
+
+def _label(name: str, longest: int) -> str:
+    return chart_text(shown_name(name if len(name) <= longest else name[: longest - 1] + "…"))
+
+
+def _across(axis: str, low: float, high: float) -> dict[str, Any]:
+    """A shape's place: from ``low`` to ``high`` on one axis, and all the way along the other."""
+    other = "y" if axis == "x" else "x"
+    span = {f"{other}ref": "paper", f"{other}0": 0, f"{other}1": 1}
+    return {f"{axis}0": low, f"{axis}1": high, "layer": "below", **span}
+
+
+def _as_rate_axis(figure: go.Figure, axis: str) -> go.Figure:
+    figure.add_shape(type="line", line=_FAIR_LINE, **_across(axis, 0.5, 0.5))
+    return figure.update_layout({f"{axis}axis": {"tickformat": ".2~%", "showgrid": True}})
+
+
+def _squeezed(log_bayes_factors: Sequence[float]) -> list[float]:
+    """Room for 10 to 1 and 10²⁰ to 1 on one axis."""
+    return [math.asinh(log / math.log(10)) for log in log_bayes_factors]
+
+
+def _as_evidence_axis(figure: go.Figure, axis: str, logs: Sequence[float]) -> go.Figure:
+    low, high = _squeezed([min(*logs, -STRONG), max(*logs, STRONG)])
+    stride = 1 + int((high - low) / (8 if axis == "y" else 4))
+    powers = [2**step for step in range(0, 40, stride)]
+    digits = [*(-power for power in reversed(powers)), 0, *powers]
+    labels = [
+        f"{power_of_ten(abs(digit))}:1{'<br>' if axis == 'x' else ' '}"
+        f"{'for' if digit > 0 else 'against'}"
+        if digit
+        else "even"
+        for digit in digits
+    ]
+    band = _across(axis, *_squeezed([-STRONG, STRONG]))
+    figure.add_shape(
+        type="rect", fillcolor=colours.faded(colours.NEUTRAL, 0.15), line_width=0, **band
+    )
+    ticks = {"tickvals": np.arcsinh(digits), "ticktext": labels, "tickangle": 0}
+    return figure.update_layout({f"{axis}axis": ticks | {"range": [low - 0.25, high + 0.25]}})
