@@ -1,11 +1,17 @@
 """What a finished game means, in plain words."""
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fakecoin.detect.evaluation.recorded import coins_caught, people_caught, rank_among_people
 from fakecoin.detect.habits import find_tells
+from fakecoin.detect.learned.filter import MODEL_VARIABLE
 from fakecoin.flips import parse_flips
-from fakecoin.game.opponents import Frame, Opponent
+from fakecoin.game.opponents import FilterOpponent, Frame, Opponent
 from fakecoin.game.round import OPPONENTS, Game
+
+_MEASURED_LENGTHS = range(20, 201)
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ def result_of(game: Game, opponent: Opponent) -> Result:
     return Result(
         title=_title(game, last),
         meaning=opponent.meaning(),
-        facts=[],
+        facts=list(_facts(game, opponent)),
         tells=[ShownTell(tell.sentence, tell.coin, tell.positions.tolist()) for tell in found],
         tells_note=_tells_note(game, last, len(found)),
         summary=f"{OPPONENTS[game.opponent]}, {len(game.flips):,} flips: {outcome}{counted}",
@@ -50,6 +56,30 @@ def _title(game: Game, last: Frame) -> str:
     if game.origin == "typed":
         return f"You survived {len(game.flips):,} flips!"
     return f"Not caught in {len(game.flips):,} flips"
+
+
+def _facts(game: Game, opponent: Opponent) -> Iterator[str]:
+    method, flips = game.opponent, len(game.flips)
+    own_model = method == "learned" and os.environ.get(MODEL_VARIABLE)
+    measured = flips in _MEASURED_LENGTHS and not own_model
+    if measured:
+        yield (
+            f"In {flips} flips it catches {people_caught(method, flips):.0%} of people, and "
+            f"{coins_caught(method, flips):.1%} of real coins by bad luck."
+        )
+    else:
+        yield "It catches at most 5% of fair coins, by bad luck."
+    if not isinstance(opponent, FilterOpponent):
+        return
+    last = opponent.watch.standings[-1]
+    if last.guesses:
+        yield (
+            f"It guessed the next flip {last.hits:,} times of {last.guesses:,} "
+            f"({last.hits / last.guesses:.0%}). On a coin it gets half."
+        )
+    if measured:
+        beaten = min(max(rank_among_people(method, flips, last.log_evidence), 0.01), 0.99)
+        yield f"These flips look more like a coin's than those of {beaten:.0%} of real people."
 
 
 def _tells_note(game: Game, last: Frame, tells: int) -> str:
