@@ -127,6 +127,7 @@ class Alphabet:
 
 def _is_foreign(marked: str) -> bool:
     """Whether text is a word, or tosses in other letters, rather than tosses with a few slips."""
-    others = sum(map(str.isalnum, _NOT_STRAY.sub("", marked)))
+    others = "".join(filter(str.isalnum, _NOT_STRAY.sub("", marked)))
     heads, tails = marked.count(_HEADS), marked.count(_TAILS)
-    return others > 0 and others >= min(heads, tails) and 3 * others >= heads + tails
+    is_slip = len(others) == 1 and others not in "aeio" and heads + tails > 0
+    return not is_slip and len(others) >= max(min(heads, tails), (heads + tails) / 3, 1)

@@ -6,11 +6,17 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from fakecoin.files.vocabulary import FAILED_WORDS, HEADS_WORDS, MISSING_WORDS, TAILS_WORDS
+from fakecoin.files.vocabulary import (
+    FAILED_WORDS,
+    HEADS_WORDS,
+    MISSING_WORDS,
+    MONTH_NAME,
+    TAILS_WORDS,
+)
 
 FORMULA_START = re.compile(r"'*[=+\-@]")
 """A spreadsheet would run such text, so our CSV files put an apostrophe before it."""
-AS_A_FLOAT = re.compile(r"1([.,]\d+)?e\+?\d+|[01]{6,}\.0+", re.IGNORECASE)
+AS_A_FLOAT = re.compile(r"[1-9]([.,]\d+)?e\+?\d+|[01]{6,}\.0+", re.IGNORECASE)
 """What a spreadsheet makes of a string of ones and zeros."""
 LONG_RUN = 8
 """So many toss letters in a row are no name or word."""
@@ -20,15 +26,23 @@ _SIDES = SIDE_WORDS | FAILED_WORDS | {"h", "t", "x"}
 _WORD = "|".join(sorted(SIDE_WORDS, key=len, reverse=True))
 _RUN = re.compile(rf"(?:{_WORD}|[htx]|[\s,;])++|(?:[01][\s,;]*){{{LONG_RUN},}}+")
 _HOLDS_RUN = re.compile(rf"[htx]{{{LONG_RUN}}}")
-_NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?%?")
-_DATE = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d)([ t:_].*)?")
+_NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?%?|\d{1,3}( \d{3})+")
+_DATE = re.compile(
+    rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}([ t:_,].*)?|.*\b\d\d?:\d\d\b.*"
+    rf"|(\w+,? )?(\d\d?\w{{,2}}[ .-]+{MONTH_NAME}([ .,-]+\d+)?|{MONTH_NAME}\.? \d.*)"
+)
 _COIN = re.compile(
     r"[€$£¥¢]|\d ?(c|cts?|p|kr|kc|kč)\b|\d ?(?-i:[A-Z]{3})\b|(?<![a-z])"
     r"(eur|euros?|usd|gbp|chf|cents?|eurocents?|dollars?|pounds?|pence|penny|quarter|dime|nickel"
     r"|francs?|rand|yen|pesos?|kronas?|kroners?|korunas?|kunas?|rupees?|coin)(?![a-z])",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00\u200b\u2060\ufeff]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_PLAIN_FORMS = (
+    dict.fromkeys(map(ord, "\x00\u200b\u2060\ufeff"), "")
+    | dict.fromkeys(map(ord, "\xa0\u202f"), " ")
+    | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width letters and digits
+)
 _IN_QUOTES = re.compile(r"""["“”]++([^"“”]*+)["“”]++|'([^']*)'""")
 _EXAMINED = 200
 
@@ -59,7 +73,9 @@ def clean(cell: str) -> str:
     """A cell without padding, invisible marks, or the quotes left by saving it twice."""
     if cell.isascii() and cell.isalnum():
         return cell
-    cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
+    cell = unicodedata.normalize(
+        "NFC", _TERMINAL_CODE.sub("", cell).translate(_PLAIN_FORMS)
+    ).strip()
     in_quotes = _IN_QUOTES.fullmatch(cell)
     return (in_quotes[1] or in_quotes[2] or "").strip() if in_quotes else cell
 

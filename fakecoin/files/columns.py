@@ -21,6 +21,7 @@ from fakecoin.files.sheet import column_of, sample_of
 from fakecoin.files.tables import WIDEST, Table
 from fakecoin.files.vocabulary import (
     FAKE_WORDS,
+    LAST_SIDE,
     NO_WORDS,
     REAL_WORDS,
     TRIAL_NAME,
@@ -35,7 +36,7 @@ _CANNOT_HOLD: dict[Role | None, set[Kind]] = {
     Role.DATE: {Kind.SIDE, Kind.COIN},
     Role.TRIAL: {Kind.SIDE},
 }
-_NOT_A_START = re.compile(r"call|guess|bet|predict|choice|end|last|final|most|major|mark|win")
+_NOT_A_START = re.compile(f"call|guess|bet|predict|choice|most|major|mark|win|{LAST_SIDE.pattern}")
 _BITS = re.compile(r"[01][01\s,;]*(\.0)?|\d[.,]?\d*e\+\d+", re.IGNORECASE)
 
 
@@ -219,6 +220,10 @@ def _by_name(column: _Candidate, sequence: _Candidate | None) -> Role | None:
         case Role.SEQUENCE:
             is_verdict = column.mostly(YES_WORDS | NO_WORDS) and sequence is None
             return Role.SAME_SIDE if is_verdict else None
+        case Role.TOSSES | Role.HEADS | Role.TAILS | Role.OTHER_SIDE if sequence:
+            return None  # The tosser's own counts.
+        case Role.SAME_SIDE if sequence and sequence.kind is Kind.RUN:
+            return None
         case Role.COIN if sequence is None and column.heading.lower() == "munt":
             return Role.TAILS if column.kind is Kind.NUMBER else Role.COIN
     return column.named
@@ -231,7 +236,7 @@ def _start_by_content(
     sides = [
         column
         for column in columns
-        if column.kind in kinds
+        if 3 * sum(kind_of(cell) in kinds for cell in column.cells) >= len(column.cells)
         and column.share >= 0.5
         and column.named in (None, Role.SEQUENCE)
         and not _NOT_A_START.search(column.heading.lower())

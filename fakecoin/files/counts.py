@@ -1,7 +1,6 @@
 """Tables of counts as tallies."""
 
 import re
-import unicodedata
 from dataclasses import fields as fields_of_class
 from dataclasses import replace
 
@@ -22,7 +21,7 @@ _BY_START = {
     Role.STARTED_HEADS: (Role.HEADS_FROM_HEADS, Role.TAILS_FROM_HEADS),
     Role.STARTED_TAILS: (Role.HEADS_FROM_TAILS, Role.TAILS_FROM_TAILS),
 }
-_WHOLE_NUMBER = re.compile(r"(\d{1,12})(?:[.,]0{1,2})?|([1-9]\d{0,2}(?:[,. ']\d{3}){1,3})")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ']\d{3}){1,3}")
 
 # A total and two parts that make it up. A table needs two of the three.
 Split = tuple[Role, Role, Role]
@@ -118,9 +117,13 @@ def _whole_number(cell: str) -> int | None:
     >>> [_whole_number(cell) for cell in ("523", "523.0", "1,000", "1.000", "0.504", "-3")]
     [523, 523, 1000, 1000, None, None]
     """
-    match = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell))
-    number = int(re.sub(r"\D", "", match[1] or match[2])) if match else None
-    return number if number is not None and number <= MAX_COUNT else None
+    try:
+        number = float(
+            re.sub(r"\D", "", cell) if _THOUSANDS.fullmatch(cell) else cell.replace(",", ".")
+        )
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and 0 <= number <= MAX_COUNT else None
 
 
 def _is_called_total(fields: Fields, row: int) -> bool:

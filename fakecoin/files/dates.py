@@ -4,9 +4,14 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from fakecoin.files.vocabulary import MONTH_NAME, MONTHS
+
 _DATE = re.compile(
     r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?:[ ,_T]+(\d\d?)[:.-](\d\d)(?:[:.-](\d\d))? ?([AP]M)?)?",
     re.IGNORECASE,
+)
+_NAMED_MONTH = re.compile(
+    rf"^(?:(\d\d?)[ .-]+)?({MONTH_NAME})[ .-]+(?(1)|(\d\d?),? )(\d{{4}})", re.IGNORECASE
 )
 
 
@@ -28,7 +33,7 @@ def read_dates(cells: Sequence[str]) -> list[datetime | None] | None:
 
 
 def _date(cell: str, day_first: bool) -> datetime:
-    parts = _DATE.fullmatch(cell)
+    parts = _DATE.fullmatch(_NAMED_MONTH.sub(_year_first, cell))
     if parts is None:
         date = datetime.fromisoformat(cell)
         return date.astimezone(UTC).replace(tzinfo=None) if date.tzinfo else date
@@ -41,3 +46,8 @@ def _date(cell: str, day_first: bool) -> datetime:
         year = third if third > 99 else 2000 + third
         day, month = (first, second) if day_first else (second, first)
     return datetime(year, month, day, hour, minute, second_of_minute)
+
+
+def _year_first(named: re.Match[str]) -> str:
+    day, month, day_after_month, year = named.groups()
+    return f"{year}-{MONTHS.index(month[:3].lower()) + 1}-{day or day_after_month}"

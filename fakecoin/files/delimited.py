@@ -110,6 +110,8 @@ def _is_record(cell: str) -> bool:
 
 def _text_of(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running it."""
+    if cell.isdigit() and cell.isascii():
+        return cell  # A column that numbers the rows defeats every cache.
     cell = clean(cell)
     return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell) else cell
 

@@ -1,6 +1,7 @@
 """A table by role: the cells of each, with what people leave unwritten filled in."""
 
 from bisect import bisect
+from collections import Counter
 from dataclasses import dataclass
 
 from fakecoin.errors import InputError
@@ -28,20 +29,45 @@ class Fields:
         """One cell a row, all empty if the table has no such column."""
         return self.cells.get(role) or [""] * len(self.lines)
 
+    def cells_on(self, role: Role, rows: list[int]) -> list[str]:
+        """``rows`` are in order, and are usually all there are."""
+        return (
+            self[role] if len(rows) == len(self.lines) else list(map(self[role].__getitem__, rows))
+        )
+
     def filled_down(self, role: Role) -> list[str]:
         """People write a name once, and leave the cells below it blank."""
         return self[role] if self.is_export else _filled_down(self[role])
 
     def names(self, role: Role, rows: list[int]) -> list[str]:
-        """The names that hold on the given rows."""
-        written = list(map(self[role].__getitem__, rows))
-        if role not in self or all(written):
+        """The names that hold on the given rows, each in its commonest capitals."""
+        written = self.cells_on(role, rows)
+        if role not in self or self.is_export:
             return written
-        names = list(map(self.filled_down(role).__getitem__, rows))
-        lines = [self.lines[row] for row, a, b in zip(rows, written, names, strict=True) if a != b]
-        if lines:
-            self.log.remark(f"A blank {role} was taken to be the one above", lines)
-        return names
+        names, distinct = written, set(written)
+        if "" in distinct:
+            names = list(map(self.filled_down(role).__getitem__, rows))
+            self._remark_on_changes(
+                f"A blank {role} was taken to be the one above", rows, written, names
+            )
+        if len(set(map(str.lower, distinct))) == len(distinct):
+            return names
+        usual: dict[str, str] = {}
+        for name, _ in Counter(names).most_common():
+            usual.setdefault(name.lower(), name)
+        alike = [usual[name.lower()] for name in names]
+        self._remark_on_changes(
+            f"A {role} in other capitals was taken to be the same", rows, names, alike
+        )
+        return alike
+
+    def _remark_on_changes(
+        self, text: str, rows: list[int], old: list[str], new: list[str]
+    ) -> None:
+        if old != new:
+            self.log.remark(
+                text, (self.lines[r] for r, a, b in zip(rows, old, new, strict=True) if a != b)
+            )
 
 
 def fields_of(table: Table, roles: dict[Role, int]) -> Fields:

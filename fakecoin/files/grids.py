@@ -19,7 +19,7 @@ from fakecoin.files.sheet import (
     trimmed,
 )
 from fakecoin.files.tables import MAX_TABLES, WIDEST, Table
-from fakecoin.files.vocabulary import TRIAL_NAME, plain_words, role_named
+from fakecoin.files.vocabulary import LAST_SIDE, TRIAL_NAME, plain_words, role_named
 
 _FEWEST_CELLS = 3
 """Two columns of sides are more likely a start and a landing."""
@@ -109,18 +109,15 @@ def _toss_cells(table: Table, options: ReadOptions) -> slice | None:
     width = max(map(len, rows))
     if Role.SEQUENCE in options.columns and width < 2 * _FEWEST_CELLS:
         return None
+    mostly_unnamed = most(not _is_name(table.heading(i)) for i in range(min(width, WIDEST)))
 
     def style(index: int) -> str:
-        """Letters, words and digits are told apart: "Heads,h,t,h" is a start and three tosses."""
-        cells = [cell for cell in column_of(rows, index) if cell]
-        if role_named(table.heading(index)) in _OWN_COLUMN:
+        heading = table.heading(index)
+        role = role_named(heading)
+        has_own_meaning = role is not Role.SEQUENCE or LAST_SIDE.search(heading.lower())
+        if role in _OWN_COLUMN or (mostly_unnamed and _is_name(heading) and has_own_meaning):
             return ""
-        kind = usual_kind(cells)
-        if kind in ONE_TOSS:
-            return "letters" if most(len(cell) == 1 for cell in cells) else "words"
-        if kind is Kind.RUN and not table.heading(index) and not any(map(is_long_run, cells)):
-            return "groups"
-        return "digits" if cells and sum(cell in "01" for cell in cells) > 0.8 * len(cells) else ""
+        return _style(list(filter(None, column_of(rows, index))), heading)
 
     first = 0
     for name, group in groupby(map(style, range(min(width, WIDEST)))):
@@ -135,9 +132,23 @@ def _toss_cells(table: Table, options: ReadOptions) -> slice | None:
     if any(map(is_long_run, beside)):
         return None  # They are the keys and the start of a sequence, or have spilled out of it.
     stop = width
-    while stop > max(first + count, width - WIDEST) and not style(stop - 1):
+    while stop > max(first + count, width - WIDEST) and style(stop - 1) not in (name, "groups"):
         stop -= 1
     return slice(first, stop if stop < width else None)
+
+
+def _style(cells: list[str], heading: str) -> str:
+    """How a column writes its tosses, if it has any. "Heads,h,t,h" is a start and three tosses."""
+    kind = usual_kind(cells)
+    if kind in ONE_TOSS:
+        return "letters" if most(len(cell) == 1 for cell in cells) else "words"
+    if kind is Kind.RUN and not heading and not any(map(is_long_run, cells)):
+        return "groups"
+    return "digits" if sum(cell in ("0", "1") for cell in cells) > 0.8 * len(cells) else ""
+
+
+def _is_name(heading: str) -> bool:
+    return bool(heading) and not any(map(str.isdigit, heading))
 
 
 def _are_numbered(headings: Row) -> bool:
@@ -150,10 +161,8 @@ def _direction(table: Table, span: slice, options: ReadOptions) -> Direction:
         return options.trials_in
     rows = sample_of(table.rows)
     heading = plain_words(table.heading(span.start))
-    described = any(
-        usual_kind(column_of(rows, index)) in {Kind.TEXT, Kind.COIN, Kind.DATE} | TOSS_KINDS
-        for index in range(span.start)
-    )
+    labels = (column_of(rows, index) for index in range(span.start))
+    described = any(most(cells) and usual_kind(cells) is not Kind.NUMBER for cells in labels)
     in_groups = usual_kind(column_of(rows, span.start)) is Kind.RUN
     if (
         described

@@ -70,7 +70,6 @@ def _tosses(fields: Fields, options: ReadOptions) -> Iterator[Trial | Tally]:
         raise InputError("It holds made-up flips, not tosses. Score them, or compare them instead.")
     if _lists_tosses(fields):
         yield from read_trials(fields, options, tosser)
-    # Counts beside tosses are the tosser's own summary of them, except in our exports.
     if holds_counts(fields) and (fields.is_export or not _lists_tosses(fields)):
         yield from read_tallies(fields, options, tosser)
 

@@ -63,8 +63,8 @@ def _labels(fields: Fields) -> dict[int, bool]:
         meanings |= dict.fromkeys(NO_WORDS | {"0", "n"}, question == "real")
     labels = {}
     for line, cell in zip(fields.lines, fields[Role.LABEL], strict=True):
-        if cell.lower() in meanings:
-            labels[line] = meanings[cell.lower()]
+        if (word := cell.lower().rstrip(".")) in meanings:
+            labels[line] = meanings[word]
         elif cell:
             fields.log.remark(f"The label {quoted(cell)} is neither real nor fake", [line])
     return labels

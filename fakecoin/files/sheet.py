@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from operator import itemgetter
 from typing import Self, TypeAlias, TypeVar
 
 from fakecoin.errors import InputError
@@ -28,8 +30,7 @@ class Sheet:
 
     @classmethod
     def of(cls, name: str, rows: Sequence[Row], lines: Iterable[int]) -> Self:
-        kept = [line for row, line in zip(rows, lines, strict=True) if row]
-        return cls(name, list(filter(None, rows)), kept)
+        return cls(name, list(filter(None, rows)), list(compress(lines, rows)))
 
 
 def trimmed(cells: Iterable[str]) -> Row:
@@ -40,8 +41,11 @@ def trimmed(cells: Iterable[str]) -> Row:
     return row[:end]
 
 
-def column_of(rows: Iterable[Row], index: int) -> list[str]:
-    return [row[index] if index < len(row) else "" for row in rows]
+def column_of(rows: Sequence[Row], index: int) -> list[str]:
+    try:
+        return list(map(itemgetter(index), rows))
+    except IndexError:
+        return [row[index] if index < len(row) else "" for row in rows]
 
 
 def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakecoin.files.account import NO_STARTS, Log, QuestionError
-from fakecoin.files.options import ReadOptions, StartRule
+from fakecoin.files.fields import Fields
+from fakecoin.files.options import ReadOptions, Role, StartRule
 from fakecoin.files.outcomes import BLANK
 from fakecoin.flips import HEADS, TAILS, Flips
 from fakecoin.study.data import UNKNOWN
@@ -40,11 +41,12 @@ class Tosses:
         return np.asarray(np.diff(self.trial, prepend=-1) != 0)
 
 
-def find_starts(tosses: Tosses, rule: StartRule, log: Log) -> Flips:
+def find_starts(tosses: Tosses, rule: StartRule, fields: Fields) -> Flips:
+    log = fields.log
     given, is_first = tosses.given, tosses.is_first
     last_landing = np.where(is_first, UNKNOWN, np.roll(tosses.landings, 1)).astype(np.int8)
     trial_start = np.maximum(given[is_first], UNKNOWN)[tosses.trial]
-    has_starts = bool((given >= 0).any())
+    has_starts = bool((given >= 0).any()) or (fields.is_export and Role.START in fields)
     log.account.starts = DESCRIPTIONS.get(rule, "")
     match rule:
         case StartRule.HEADS | StartRule.TAILS:

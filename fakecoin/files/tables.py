@@ -102,13 +102,12 @@ def _unusual_rows(rows: list[Row]) -> list[int]:
     cells = {cell for row in sample_of(rows) for cell in row[:WIDEST]}
     tosses = set(filter(_is_one_toss, cells))
     labels = {row[0] for row in rows[:_TOP] if _captions(row, 0)}
-    unusual = [
-        index
-        for index, row in enumerate(rows)
-        if tosses.isdisjoint(row) or row[0] in labels or index < _TOP
-    ]
+    numbers = range(len(rows))
+    unusual = {*numbers[:_TOP], *compress(numbers, map(tosses.isdisjoint, rows))}
+    if labels:
+        unusual.update(index for index, row in enumerate(rows) if row[0] in labels)
     require_at_most(len(unusual), MAX_TRIALS, "rows that are not single tosses")
-    return unusual
+    return sorted(unusual)
 
 
 def _is_one_toss(cell: str) -> bool:
@@ -164,7 +163,7 @@ def _could_be_header(row: Row, below: Row) -> bool:
         elif kind in TOSS_KINDS:
             # "Heads" and "HT" can be the headings of counts.
             counted = index < len(below) and kind_of(below[index]) is Kind.NUMBER
-            if is_long_run(cell) or not counted:
+            if not counted or (is_long_run(cell) and not role_named(cell)):
                 return False
     # Tosses in cells of their own may be headed 1, 2, 3.
     return not numbers or (

@@ -53,7 +53,7 @@ def read_trials(
     order = np.argsort(trial_of_row, kind="stable")
     tosses, verdicts = _laid_out(fields, outcomes, sizes, filled[order], trial_of_row[order])
     starts, landings, same_side = _completed(
-        find_starts(tosses, options.start, fields.log), tosses.landings, verdicts
+        find_starts(tosses, options.start, fields), tosses.landings, verdicts
     )
     if (verdicts != UNKNOWN).any() and (tosses.given < 0).all():
         account.starts = "not needed: the file says whether each toss landed as it started"
@@ -83,12 +83,18 @@ def read_trials(
 def _trial_numbers(fields: Fields, rows: list[int], tossers: list[str] | None) -> list[str]:
     """``tossers`` is given when each row is one toss, so that the numbers may count tosses."""
     if tossers is None or Role.TRIAL not in fields:
-        numbers = list(map(fields[Role.TRIAL].__getitem__, rows))
+        numbers = fields.cells_on(Role.TRIAL, rows)
     else:
-        numbers = fields.names(Role.TRIAL, rows)
-        own = list(compress(numbers, map(tossers[0].__eq__, tossers[:10_000])))
-        if len(own) == 1 or most(a != b for a, b in pairwise(own)):
+        head = slice(0, 10_000)
+        written = fields.cells_on(Role.TRIAL, rows[head])
+        own = [
+            number
+            for number, name in zip(written, tossers[head], strict=True)
+            if name == tossers[0]
+        ]
+        if len(own) == 1 or most(a != b and a and b for a, b in pairwise(own)):
             return [""] * len(rows)
+        numbers = fields.names(Role.TRIAL, rows)
     whole = {text: text[:-2] for text in set(numbers) if re.fullmatch(r"\d+\.0", text)}
     return [whole.get(text, text) for text in numbers] if whole else numbers
 
@@ -107,9 +113,12 @@ def _laid_out(
 ) -> tuple[Tosses, Flips]:
     """The tosses of the given rows end to end, and the file's own same-side verdicts on them."""
     row_starts = outcomes.starts.copy()
-    # The start of a trial may stand beside a failed toss, or on a row of its own.
-    for row in np.flatnonzero((sizes[:-1] == 0) & (sizes[1:] <= 1) & (row_starts[1:] == BLANK)):
-        row_starts[row + 1] = row_starts[row] if row_starts[row] >= 0 else BLANK
+    # The start of a trial may stand beside a failed toss, or on the line above its tosses.
+    names, numbers = fields[Role.TOSSER], fields[Role.TRIAL]
+    for row in np.flatnonzero((sizes[:-1] == 0) & (row_starts[1:] == BLANK)).tolist():
+        goes_on = all(cells[row + 1] in ("", cells[row]) for cells in (names, numbers))
+        if row_starts[row] >= 0 and (goes_on or sizes[row + 1] <= 1):
+            row_starts[row + 1] = row_starts[row]
     counts = sizes[rows]
     given = np.full(counts.sum(), BLANK, dtype=np.int8)
     given[np.cumsum(counts) - counts] = row_starts[rows]

@@ -16,6 +16,9 @@ NO_WORDS = frozenset(
 FAKE_WORDS = frozenset({"fake", "faked", "faker", "human", "made up", "made-up", "nep"})
 REAL_WORDS = frozenset({"real", "coin", "real coin", "tossed", "genuine", "echt"})
 MISSING_WORDS = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-"})
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+MONTH_NAME = f"(?:{'|'.join(MONTHS)})(?:r?uary|ch|il|[ey]|ust|t|(?:tem|o|em)ber)?"
+LAST_SIDE = re.compile("end|last|final")
 TOTAL = re.compile(r"(grand |sub)?(totals?|totaal|gesamt|summe|sum|som|all|overall)\W*", re.I)
 
 _NUMBER = "(id|nr|no|num|number|nummer|index)"

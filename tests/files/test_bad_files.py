@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from fakecoin.errors import InputError

@@ -113,7 +113,7 @@ def test_columns_can_be_chosen_by_heading_or_number_or_switched_off():
     columns = {Role.TOSSER: "TEAM", Role.COIN: "2", Role.START: "none"}
     (trial,) = read(content, columns=columns).study.trials
     assert (trial.tosser, trial.coin, set(trial.starts)) == ("Red", "Student 7", {-1})
-    with pytest.raises(InputError, match="no column “squad”.*“team”, “name”"):
+    with pytest.raises(InputError, match=r"no column “squad”.*“team”, “name”"):
         read(content, columns={Role.TOSSER: "squad"})
 
 
@@ -146,6 +146,7 @@ def test_tossers_who_take_turns_keep_their_own_trials():
         (["2024-03-05 10:11:12", "2024-03-06"], datetime(2024, 3, 5, 10, 11, 12)),
         (["05.03.2024", "13.03.2024"], datetime(2024, 3, 5)),
         (["3/5/24 1:30 PM", "3/13/24 9:00 AM"], datetime(2024, 3, 5, 13, 30)),
+        (["5 Mar 2024 10:11", "March 6 2024"], datetime(2024, 3, 5, 10, 11)),
         (["05/03/2024", "06/03/2024"], None),
     ],
 )

@@ -12,7 +12,7 @@ def test_a_question_names_the_options_that_answer_it(run_cli):
 
 
 def test_options_correct_the_reading(run_cli):
-    flags = "--heads K --tails M --failed F --column person=none --json".split()
+    flags = ["--heads", "K", "--tails", "M", "--failed", "F", "--column", "person=none", "--json"]
     status, output, _ = run_cli("tosses", OTHER_LETTERS, *flags)
     (account,) = json.loads(output)["files"]
     assert (status, account["tosses"], account["failed"]) == (0, 160, 14)

@@ -43,5 +43,5 @@ def test_a_changed_file_is_not_kept(mirror, tmp_path):
 
 def test_a_server_that_does_not_answer_gives_a_clear_message(mirror):
     mirror.RequestHandlerClass = lambda *_: None  # It hangs up at once.
-    with pytest.raises(InputError, match="could not be downloaded. Check the connection"):
+    with pytest.raises(InputError, match=r"could not be downloaded\. Check the connection"):
         fetch_public_tosses()

@@ -1,6 +1,7 @@
 """The same trials, saved in many untidy ways, give the same totals."""
 
 from itertools import zip_longest
+from textwrap import wrap
 
 import pytest
 
@@ -97,7 +98,9 @@ FORMS = {
     ),
     "UTF-16 with tabs": lambda ts: "\r\n".join(lines(ts, "\t", "€1")).encode("utf-16"),
     "Windows-1252": lambda ts: "\r\n".join(lines(ts, ";", "€1")).encode("cp1252"),
-    "joined files with marks": lambda ts: ["\ufeff" + HEADER, *lines(ts[:2]), "\ufeff" + HEADER, *lines(ts[2:])],
+    "joined files with marks": lambda ts: [
+        "\ufeff" + HEADER, *lines(ts[:2]), "\ufeff" + HEADER, *lines(ts[2:])
+    ],
     # Ragged rows
     "comma in one coin": lambda ts: second(ts, lambda t: lines([t], coin="0,50 EUR")[0]),
     "comma in every coin": lambda ts: [HEADER, *lines(ts, coin="0,50 EUR")],
@@ -119,18 +122,20 @@ FORMS = {
     ),
     "sequences over four cells": lambda ts: [
         "start,sequence,,,",
-        *(",".join([t.start, *(t.keys[i : i + 10] for i in range(0, len(t.keys), 10))]) for t in ts),
+        *(",".join([t.start, *wrap(t.keys, 10)]) for t in ts),
     ],
     "sequences in named halves": lambda ts: [
         "start,tosses 1-20,tosses 21-40", *(f"{t.start},{t.keys[:20]},{t.keys[20:]}" for t in ts)
     ],
-    "sequences in fives": lambda ts: [
-        ",".join([t.word, *(t.keys[i : i + 5] for i in range(0, len(t.keys), 5))]) for t in ts
-    ],
+    "sequences in fives": lambda ts: [",".join([t.word, *wrap(t.keys, 5)]) for t in ts],
     "two trials on one line": lambda ts: [SCRIPT, "".join(script(ts[:2])), *script(ts[2:])],
+    "tosses on the line below": lambda ts: second(
+        ts, lambda t: f"Tosser A,2,1EUR,{t.start},\n{t.keys}"
+    ),
     "name written once": lambda ts: [
         HEADER, *lines(ts[:1]), *(f",{t.number},,{t.start},{t.keys}" for t in ts[1:])
     ],
+    "name in other capitals": lambda ts: second(ts, lambda t: lines([t])[0].upper()),
     # Notes and totals
     "notes between trials": lambda ts: [
         HEADER, *lines(ts[:2]), "lunch, then the other hand", "# that was that", *lines(ts[2:])
@@ -143,11 +148,16 @@ FORMS = {
     "stray keys": lambda ts: second(
         ts, lambda t: f"Tosser A,2,1EUR,{t.start},g{t.keys[:9]}yj\x1b[D{t.keys[9:]}5\\"
     ),
+    "stray key beside a space": lambda ts: second(
+        ts, lambda t: f"Tosser A,2,1EUR,{t.start},{t.keys[:-1]} y{t.keys[-1]}"
+    ),
     "summary below": lambda ts: [
         HEADER, *lines(ts), "", "total,heads,tails", "240,118,122", ",,,,heads", ",,,,118"
     ],
     "legend below": lambda ts: [HEADER, *lines(ts), "h = heads", "t,tails", ",,,,x = failed"],
-    "trials not yet tossed": lambda ts: [HEADER, *lines(ts), *(f"Tosser A,{n},1EUR,," for n in range(60, 99))],
+    "trials not yet tossed": lambda ts: [
+        HEADER, *lines(ts), *(f"Tosser A,{n},1EUR,," for n in range(60, 99))
+    ],
     "start side in captions": lambda ts: [
         "Name: Tosser A", "Coin: 1 euro", *(x for t in ts for x in (f"Start: {t.word}", t.keys))
     ],
@@ -195,6 +205,14 @@ FORMS = {
             ["Total", *(len(t.valid) for t in ts)],
         ]
     ),
+    "cells down a column, with the last side": lambda ts: [
+        ";".join(row)
+        for row in [
+            ["start", *(t.start for t in ts)],
+            *(["", *cells] for cells in down_columns(ts)),
+            ["end", *(t.valid[-1] for t in ts)],
+        ]
+    ],
     "blocks of columns": lambda ts: [
         ";".join(map(str, row))
         for part in (ts[:3], ts[3:])
@@ -238,7 +256,7 @@ FORMS = {
         Sheet=[[line] for line in [SCRIPT, *script(ts)]]
     ),
     "table away from the corner": lambda ts: workbook(
-        Sheet=[[], [None, "Tosses"], *([None, *row] for row in [HEADINGS, *rows(ts)]), [*[None] * 5, 100]]
+        Sheet=[[], *([None, *row] for row in [["Tosses"], HEADINGS, *rows(ts), [""] * 4 + [100]])]
     ),
 }  # fmt: skip
 
