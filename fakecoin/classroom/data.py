@@ -9,15 +9,9 @@ from fakecoin.study.data import Study, Trial
 _STARTS = {Coin.HEADS_UP: HEADS, Coin.TAILS_UP: TAILS}
 
 
-def class_label(room: Room) -> str:
-    return f"{'Simulated class' if room.simulated else 'Class'} {room.code}"
-
-
 def class_sequences(room: Room, entries: Iterable[Entry]) -> list[NamedSequence]:
     return [
-        NamedSequence(
-            entry.nickname, parse_flips(entry.flips), entry.task is Task.FAKE, class_label(room)
-        )
+        NamedSequence(entry.nickname, parse_flips(entry.flips), entry.task is Task.FAKE, room.label)
         for entry in entries
         if entry.flips
     ]

@@ -55,16 +55,16 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class RealCoins:
-    """Simulated fair coins, with the share that the detector accuses after each flip."""
+    """Simulated fair coins, and the shares of them that are accused after each flip."""
 
     flips: Flips
     share_caught: Floats
     share_suspected: Floats
 
-    def expected(self, results: Iterable[Result]) -> tuple[float, float]:
-        """How many of these students would be caught, and suspected, if all had tossed a coin."""
+    def chances(self, results: Iterable[Result]) -> tuple[float, float]:
+        """The chance of being caught, and suspected, for a coin as long as one of these entries."""
         ends = [len(result.flips) - 1 for result in results]
-        return float(self.share_caught[ends].sum()), float(self.share_suspected[ends].sum())
+        return float(self.share_caught[ends].mean()), float(self.share_suspected[ends].mean())
 
 
 def judge_class(entries: Iterable[Entry]) -> list[Result]:

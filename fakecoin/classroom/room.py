@@ -60,6 +60,10 @@ class Room:
     opened_at: int
     """In seconds since 1970."""
 
+    @property
+    def label(self) -> str:
+        return f"{'Simulated class' if self.simulated else 'Class'} {self.code}"
+
 
 @dataclass(frozen=True)
 class Entry:

@@ -1,12 +1,13 @@
 """The tables. A change here needs a new file in migrations/versions, and REVISION to name it."""
 
 import hashlib
+import re
 from dataclasses import fields
 from typing import Any
 
 import sqlalchemy as sa
 
-from fakecoin.classroom.room import Coin, Entry, Room, Stage, Task
+from fakecoin.classroom.room import MAX_NICKNAME, Coin, Entry, Room, Stage, Task
 
 REVISION = "0001"
 VERSION_TABLE = "classroom_version"
@@ -60,4 +61,9 @@ def entry_from(row: sa.Row[Any]) -> Entry:
 def entries_in(connection: sa.Connection, code: str) -> tuple[Entry, ...]:
     """A room's entries by nickname: in the order of joining, each pair would hold one faker."""
     rows = connection.execute(entries.select().where(entries.c.room == code))
-    return tuple(sorted(map(entry_from, rows), key=lambda entry: entry.nickname.casefold()))
+    return tuple(sorted(map(entry_from, rows), key=_alphabetical))
+
+
+def _alphabetical(entry: Entry) -> str:
+    """Puts Student 9 before Student 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(MAX_NICKNAME), entry.nickname.casefold())

@@ -127,7 +127,7 @@ class Student:
             return Seat(room_from(row), None)
         # The student never sees the hash of the room's secret, so cannot pick a lucky coin.
         seed = f"{row.secret_hash}:{row.id}"
-        dealt = _deal(seed, row.length) if row.coin is Coin.ON_SCREEN else ""
+        dealt = deal(seed, row.length) if row.coin is Coin.ON_SCREEN else ""
         return Seat(room_from(row), entry_from(row), dealt)
 
 
@@ -152,6 +152,6 @@ def _next_task(room: Room, given: Sequence[Task]) -> Task:
     return secrets.choice([task for task in Task if counts[task] == fewest])
 
 
-def _deal(seed: str, length: int) -> str:
+def deal(seed: str, length: int) -> str:
     """Fair flips that every process, and every restart, works out the same."""
     return "".join("HT"[byte & 1] for byte in hashlib.shake_256(seed.encode()).digest(length))

@@ -24,14 +24,16 @@ def visitor_address() -> str:
 
 def redraw_when(changed: Callable[[], bool], *, every: float) -> None:
     """Ask ``changed`` every so many seconds. Polling is what lets any process serve any room."""
-    drawn_at = time.monotonic()
+    drawn_at: float | None = None
 
     @st.fragment(run_every=every)
     def watch() -> None:
-        if time.monotonic() - drawn_at < every / 2:
+        if drawn_at is None:
             return
+        # An early poll crossed the last drawing on its way, and Streamlit may then drop that.
+        crossed = time.monotonic() - drawn_at < every / 2
         try:
-            if changed():
+            if crossed or changed():
                 st.rerun()
         except NoSuchRoomError:
             st.rerun()
@@ -39,6 +41,7 @@ def redraw_when(changed: Callable[[], bool], *, every: float) -> None:
             pass  # The screen stays as it is, so that a student can carry on.
 
     watch()
+    drawn_at = time.monotonic()
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 // Copies text without ever putting it on the page.
-export default function ({ data, parentElement }) {
+export default function ({ data: [label, text], parentElement }) {
   const button = parentElement.querySelector("button");
-  button.textContent = data.label;
+  button.textContent = label;
   button.onclick = () => {
     // A laptop that serves its class over plain HTTP has no navigator.clipboard.
-    const box = Object.assign(document.createElement("textarea"), { value: data.text });
+    const box = Object.assign(document.createElement("textarea"), { value: text });
     box.style = "position: fixed; opacity: 0";
     button.after(box);
     box.select();

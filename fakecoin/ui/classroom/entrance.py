@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 import streamlit as st
 
 from fakecoin.classroom import Instructor, NoSuchRoomError, Stage
-from fakecoin.classroom.data import class_label
 from fakecoin.classroom.room import CODE_LENGTH, MAX_ROOM_FLIPS, MIN_ROOM_FLIPS, clean_code
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, visitor_address, waiting_for_storage
@@ -27,13 +26,15 @@ _STEPS = {
 
 def entrance() -> None:
     keyring = read_keyring()
+    # The browser's answer reruns the page, which would swallow a click made before it.
+    ready = keyring is not None
     students, instructors = st.columns([2, 3], border=True)
     with students:
         st.subheader("Students", anchor=False)
-        ask_for_code()
+        ask_for_code(ready=ready)
     with instructors:
         st.subheader("Instructors", anchor=False)
-        _offer_a_room()
+        _offer_a_room(ready=ready)
     with waiting_for_storage():
         if keyring:
             door().database.check()
@@ -42,7 +43,7 @@ def entrance() -> None:
         column.markdown(f"**{step}**  \n{detail}")
 
 
-def ask_for_code() -> None:
+def ask_for_code(*, ready: bool = True) -> None:
     with st.form("code", border=False):
         typed = st.text_input(
             "Room code",
@@ -50,14 +51,14 @@ def ask_for_code() -> None:
             max_chars=2 * CODE_LENGTH,
             autocomplete="off",
         )
-        submitted = st.form_submit_button("Find the room", width="stretch")
+        submitted = st.form_submit_button("Find the room", width="stretch", disabled=not ready)
     if submitted:
         with reporting_errors():
             links.go_to("room", clean_code(typed))
             st.rerun()
 
 
-def _offer_a_room() -> None:
+def _offer_a_room(*, ready: bool) -> None:
     with st.form("room", border=False):
         with st.container(horizontal=True):
             length = st.number_input(
@@ -71,8 +72,12 @@ def _offer_a_room() -> None:
             )
             mode = st.segmented_control("Tasks", _MODES, default=next(iter(_MODES)), required=True)
         with st.container(horizontal=True):
-            real = st.form_submit_button("Open a room", type="primary", width="stretch")
-            simulated = st.form_submit_button("Try with a simulated class", width="stretch")
+            real = st.form_submit_button(
+                "Open a room", type="primary", width="stretch", disabled=not ready
+            )
+            simulated = st.form_submit_button(
+                "Try with a simulated class", width="stretch", disabled=not ready
+            )
     if real or simulated:
         with reporting_errors():
             instructor = _open_room(length, everyone_fakes=_MODES[mode], simulated=simulated)
@@ -99,7 +104,7 @@ def _list_own_rooms(keyring: Keyring) -> None:
             offset = timedelta(minutes=st.context.timezone_offset or 0)
             opened = datetime.fromtimestamp(room.opened_at, UTC) - offset
             labels[code] = (
-                f"**{class_label(room)}** · {opened.day} {opened:%b, %H:%M} · "
+                f"**{room.label}** · {opened.day} {opened:%b, %H:%M} · "
                 f"{counted(len(entries), 'student')}{' · open' if room.stage is Stage.OPEN else ''}"
             )
     if labels:

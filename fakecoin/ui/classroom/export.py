@@ -1,15 +1,16 @@
-"""A class's results as a table, and as a CSV file that the sequence reader opens."""
+"""Taking a class's flips elsewhere: to the compare page, the study page or a CSV file."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
 from fakecoin.classroom import Coin, Entry, Room, Task
-from fakecoin.classroom.data import class_label
+from fakecoin.classroom.data import class_sequences, physical_tosses
 from fakecoin.files.export import rows_to_csv
 from fakecoin.files.fields import FORMAT_VERSION
 from fakecoin.files.options import Role
 from fakecoin.ui.classroom.judging import judged
+from fakecoin.ui.handoff import open_in_compare, open_in_study
 
 _HEADINGS = ["id", "source", "label", "task", "guess", "p_faker", "flips", Role.FORMAT_VERSION]
 _TOSSES = {
@@ -25,7 +26,7 @@ def class_table(room: Room, entries: Sequence[Entry]) -> list[dict[str, object]]
     return [
         {
             "id": entry.nickname,
-            "source": class_label(room),
+            "source": room.label,
             "label": "fake" if entry.task is Task.FAKE else "real",
             "task": "make up" if entry.task is Task.FAKE else _TOSSES[entry.coin],
             "guess": result.guess.value if (result := results.get(entry.id)) else "too short",
@@ -42,14 +43,31 @@ def class_csv(room: Room, entries: Sequence[Entry]) -> bytes:
     return rows_to_csv(_HEADINGS, ([row[heading] for heading in _HEADINGS] for row in rows))
 
 
-def download_button(room: Room, entries: Sequence[Entry], *, key: str) -> None:
-    st.download_button(
-        "Download as CSV",
-        class_csv(room, entries),
-        file_name=f"{class_label(room).replace(' ', '-')}.csv",
-        mime="text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-        disabled=not any(entry.flips for entry in entries),
-        key=key,
-    )
+def offer_the_flips(room: Room, entries: Sequence[Entry], *, key: str) -> None:
+    sequences, tosses = class_sequences(room, entries), physical_tosses(entries)
+    with st.container(horizontal=True):
+        if st.button(
+            "Compare detectors on this class",
+            key=f"{key}-compare",
+            icon=":material/leaderboard:",
+            disabled=not sequences,
+        ):
+            open_in_compare(room.label, sequences)
+        if st.button(
+            "Study the real coins' tosses",
+            key=f"{key}-study",
+            icon=":material/science:",
+            disabled=not tosses.trials,
+            help=None if tosses.trials else "Nobody tossed a coin by hand.",
+        ):
+            open_in_study(room.label, tosses)
+        st.download_button(
+            "Download as CSV",
+            class_csv(room, entries),
+            file_name=f"{room.label.replace(' ', '-')}.csv",
+            mime="text/csv",
+            key=f"{key}-csv",
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=not sequences,
+        )

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fakecoin.classroom import Entry, Instructor, NoSuchRoomError, Room, Stage
-from fakecoin.classroom.data import class_label
 from fakecoin.classroom.room import clean_code
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, redraw_when, waiting_for_storage
 from fakecoin.ui.classroom.keyring import Keyring, keep_secret, read_keyring
 from fakecoin.ui.classroom.lobby import lobby
-from fakecoin.ui.classroom.manage import manage
-from fakecoin.ui.classroom.markup import use_styles
+from fakecoin.ui.classroom.manage import manage_button
+from fakecoin.ui.classroom.markup import say_waiting_for_browser, use_styles
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
 
@@ -31,7 +30,7 @@ def instructor_screen(code: str) -> None:
     use_styles("projector")
     keyring = read_keyring()
     if keyring is None:
-        st.caption("Opening the room…")
+        say_waiting_for_browser("Opening the room…")
         return
     with waiting_for_storage():
         instructor = _unlock(code, keyring)
@@ -99,10 +98,9 @@ def _show_controls(instructor: Instructor, room: Room) -> None:
         st.button(
             "Classroom", type="tertiary", icon=":material/home:", on_click=links.go_to_entrance
         )
-        st.badge(plain(class_label(room)), color="orange" if room.simulated else "gray")
+        st.badge(plain(room.label), color="orange" if room.simulated else "gray")
         st.space("stretch")
-        if st.button("Manage", type="tertiary", icon=":material/settings:"):
-            manage(instructor)
+        manage_button(instructor)
         if room.stage is Stage.OPEN:
             step("Close the room", Stage.CLOSED)
         elif room.stage is Stage.CLOSED:

@@ -1,10 +1,10 @@
 const NAME = "fakecoin.rooms";
 
 // Keeps each room's secret in localStorage. Changes are merged, so two tabs lose none.
-export default function ({ data, parentElement, setStateValue }) {
+export default function ({ data: changes, parentElement, setStateValue }) {
   const report = () => {
     const secrets = JSON.parse(localStorage.getItem(NAME)) ?? {};
-    for (const [code, secret] of Object.entries(data.changes)) {
+    for (const [code, secret] of changes) {
       if (secret) secrets[code] = secret;
       else delete secrets[code];
     }

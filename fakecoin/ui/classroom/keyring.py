@@ -28,17 +28,20 @@ class Keyring:
 
 
 def read_keyring() -> Keyring | None:
-    """What this browser holds, or None until it has answered. Call it once a run."""
+    """What this browser holds, or None until it has answered and made every change.
+
+    Call it once a run.
+    """
     changes: dict[str, str] = st.session_state.get(_CHANGES, {})
-    held = _keyring(key="kept-rooms", data={"changes": changes}, on_held_change=lambda: None).held
+    # A list, because Streamlit loads pandas to look inside a dictionary.
+    held = _keyring(key="kept-rooms", data=list(changes.items()), on_held_change=lambda: None).held
     if held is None:
         return None
-    stored: dict[str, str] = held["secrets"]
-    st.session_state[_CHANGES] = {
-        code: secret for code, secret in changes.items() if stored.get(code, "") != secret
-    }
-    secrets = {code: secret for code, secret in (stored | changes).items() if secret}
-    return Keyring(secrets, held["offered"])
+    keyring = Keyring(held["secrets"], held["offered"])
+    if any(keyring.secrets.get(code, "") != secret for code, secret in changes.items()):
+        return None
+    st.session_state[_CHANGES] = {}
+    return keyring
 
 
 def keep_secret(code: str, secret: str) -> None:
@@ -51,4 +54,4 @@ def forget_secret(code: str) -> None:
 
 
 def copy_button(label: str, text: str) -> None:
-    _copy_button(data={"label": label, "text": text}, width="content")
+    _copy_button(data=[label, text], width="content")

@@ -10,8 +10,15 @@ from fakecoin.ui.classroom.keyring import copy_button, forget_secret
 from fakecoin.ui.frame import reporting_errors
 
 
-@st.dialog("Manage the room", width="medium", on_dismiss="rerun")
-def manage(instructor: Instructor) -> None:
+# A fragment, so that opening the dialog does not draw the slide again.
+@st.fragment
+def manage_button(instructor: Instructor) -> None:
+    if st.button("Manage", type="tertiary", icon=":material/settings:"):
+        _manage(instructor)
+
+
+@st.dialog("Manage the room", width="medium")
+def _manage(instructor: Instructor) -> None:
     with reporting_errors():
         room, entries = instructor.look()
         st.markdown(
@@ -51,12 +58,10 @@ def _offer_removal(instructor: Instructor, entries: Sequence[Entry]) -> None:
 
 def _offer_results(room: Room, entries: Sequence[Entry]) -> None:
     # Imported late, so that opening a room does not wait for the detector to load.
-    from fakecoin.ui.classroom.export import class_table, download_button
+    from fakecoin.ui.classroom.export import class_table, offer_the_flips
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        download_button(room, entries, key="manage-csv")
-        peek = st.toggle("Show tasks and results (spoils the reveal)")
-    if peek:
+    offer_the_flips(room, entries, key="manage")
+    if st.toggle("Show tasks and results (on a projector, this spoils the reveal)"):
         columns = ["id", "task", "guess", "flips"]
         st.dataframe(
             class_table(room, entries), column_order=columns, column_config={"id": "nickname"}

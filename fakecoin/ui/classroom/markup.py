@@ -6,16 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from fakecoin.flips import HEADS, Flips, run_lengths
-from fakecoin.ui import colours
-
-_COLOURS = (
-    f":root {{ --heads: {colours.HEADS}; --tails: {colours.TAILS}; --fake: {colours.FAKE}; "
-    f"--real: {colours.REAL}; --accent: {colours.ACCENT}; --neutral: {colours.NEUTRAL}; }}"
-)
-_STYLES = {
-    path.stem: path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("*.css")
-}
+from fakecoin.flips import Flips
+from fakecoin.ui.tape import add_style, tape
 
 
 class Html(str):
@@ -35,14 +27,20 @@ def tag(name: str, classes: str, *children: str, **variables: float) -> Html:
 
 def use_styles(screen: str) -> None:
     """Load shared.css and the screen's own file."""
-    st.html(f"<style>{_COLOURS}{_STYLES['shared']}{_STYLES[screen]}</style>")
+    add_style(Path(__file__).with_name("shared.css"))
+    st.html(Path(__file__).with_name(f"{screen}.css"))
 
 
-def strip(flips: Flips) -> Html:
-    """A sequence as a bar code, one block a run."""
-    sides = ("H", "T") if flips[0] == HEADS else ("T", "H")
-    runs = (tag("i", sides[n % 2], run=run) for n, run in enumerate(run_lengths(flips)))
-    return tag("div", "class-strip", *runs)
+def say_waiting_for_browser(doing: str) -> None:
+    advice = tag(
+        "p", "late", "If this stays, let this site store data in your browser, and reload."
+    )
+    st.html(tag("div", "class-waiting", doing, advice))
+
+
+def flip_tape(flips: Flips) -> Html:
+    columns = 20 if len(flips) <= 120 else 25 if len(flips) <= 200 else 50
+    return Html(tape(flips, columns=columns, phone_columns=columns))
 
 
 def percent(chance: float) -> str:

@@ -10,7 +10,7 @@ from fakecoin.detect.habits import find_tells
 from fakecoin.detect.live import MIN_FLIPS
 from fakecoin.flips import longest_run, parse_flips
 from fakecoin.ui.classroom.judging import judged
-from fakecoin.ui.classroom.markup import Html, counted, percent, strip, tag
+from fakecoin.ui.classroom.markup import Html, counted, flip_tape, percent, tag
 from fakecoin.ui.handoff import open_in_game
 
 _VERDICTS = {
@@ -35,7 +35,13 @@ def show_own_result(student: Student, room: Room, entry: Entry) -> None:
             _number(f"{switch_rate(flips):.0%}", "switches"),
             _number(str(longest_run(flips)), "longest run"),
         )
-        _card("", "Find your dot", "You are here on the plot. Don't point!", *numbers, strip(flips))
+        _card(
+            "",
+            "Find your dot",
+            "You are here on the plot. Don't point!",
+            *numbers,
+            flip_tape(flips),
+        )
     elif room.stage is Stage.GUESSES:
         _card("", "The detector has guessed", "Find your name, and keep a straight face.")
     else:
@@ -52,7 +58,7 @@ def _show_verdict(room: Room, entry: Entry, results: Sequence[Result]) -> None:
         )
     elif result.faked and result.guess is Guess.CAUGHT:
         numbers.append(_number(str(result.caught_at), "flips gave you away"))
-    _card(*_VERDICTS[result.faked, result.guess], *numbers, strip(result.flips))
+    _card(*_VERDICTS[result.faked, result.guess], *numbers, flip_tape(result.flips))
 
     if result.faked and (tells := find_tells(result.flips, caught=result.guess is Guess.CAUGHT)):
         lines = (f"- {tell.sentence}. :gray[A coin: {tell.coin}.]" for tell in tells)

@@ -7,16 +7,14 @@ from statistics import median_high
 import streamlit as st
 
 from fakecoin.classroom import Entry, Room, Stage
-from fakecoin.classroom.data import class_label, class_sequences, physical_tosses
 from fakecoin.classroom.results import Guess, RealCoins, Result, best_fakers, real_coins
 from fakecoin.classroom.shared_habits import Count, SharedHabit, shared_habits
 from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS
 from fakecoin.ui import colours
-from fakecoin.ui.classroom.export import download_button
+from fakecoin.ui.classroom.export import offer_the_flips
 from fakecoin.ui.classroom.judging import judged
-from fakecoin.ui.classroom.markup import Html, counted, percent, roster, strip, tag
+from fakecoin.ui.classroom.markup import Html, counted, flip_tape, percent, roster, tag
 from fakecoin.ui.classroom.plot import class_plot
-from fakecoin.ui.handoff import open_in_compare, open_in_study
 from fakecoin.ui.jobs import heavy_job
 
 PODIUM = ("🥇", "🥈", "🥉")
@@ -52,23 +50,8 @@ def reveal(room: Room, entries: Sequence[Entry]) -> None:
         Stage.HABITS: lambda: _show_habits(results),
     }
     slides[room.stage]()
-    if room.stage >= Stage.TRUTH:
-        _offer_the_flips(room, entries)
-
-
-def _offer_the_flips(room: Room, entries: Sequence[Entry]) -> None:
-    tosses = physical_tosses(entries)
-    with st.container(horizontal=True):
-        if st.button("Compare detectors on this class", icon=":material/leaderboard:"):
-            open_in_compare(class_label(room), class_sequences(room, entries))
-        if st.button(
-            "Study the real coins' tosses",
-            icon=":material/science:",
-            disabled=not tosses.trials,
-            help=None if tosses.trials else "Nobody tossed a coin by hand.",
-        ):
-            open_in_study(class_label(room), tosses)
-        download_button(room, entries, key="reveal-csv")
+    if room.stage is Stage.HABITS:
+        offer_the_flips(room, entries, key="reveal")
 
 
 def _prepare(room: Room, entries: Sequence[Entry]) -> tuple[list[Result], RealCoins]:
@@ -171,24 +154,18 @@ def _sorted_names(results: Sequence[Result], note: str, *, truth: bool) -> Html:
 
 
 def _by_chance(results: Sequence[Result], coins: RealCoins, *, truth: bool) -> str:
-    honest = [result for result in results if not result.faked]
-    if not (truth and honest):
-        caught, suspected = coins.expected(results)
-        return (
-            f"Had all {len(results)} tossed a real coin, chance alone would have {_about(caught)} "
-            f"caught and {_about(suspected)} suspected, on average."
-        )
-    caught, suspected = coins.expected(honest)
-    accused = _by_guess(honest)
+    """Before the truth, the number of honest students is still a secret."""
+    honest = [result for result in results if not result.faked] if truth else []
+    students = honest or results
+    caught, suspected = coins.chances(students)
+    expected = f"about {len(students) * (caught + suspected):.1f}"
+    rates = f"{percent(caught)} of real coins get caught and {percent(suspected)} suspected"
+    if not honest:
+        return f"Had all {len(results)} been honest, chance alone would accuse {expected}: {rates}."
     return (
-        f"Of {counted(len(honest), 'honest student')}, chance alone would have {_about(caught)} "
-        f"caught and {_about(suspected)} suspected, on average. Here it was "
-        f"{len(accused[Guess.CAUGHT])} and {len(accused[Guess.SUSPECTED])}."
+        f"Chance alone would accuse {expected} of {counted(len(honest), 'honest student')}: "
+        f"{rates}. Here it accused {sum(not result.guessed_right for result in honest)}."
     )
-
-
-def _about(students: float) -> str:
-    return "under 0.1" if students < 0.05 else f"{students:.1f}"
 
 
 def _show_best_fakers(results: Sequence[Result]) -> None:
@@ -204,7 +181,7 @@ def _show_best_fakers(results: Sequence[Result]) -> None:
             tag("span", "medal", medal),
             tag("h2", "", tag("bdi", "", result.entry.nickname)),
             tag("p", "", f"{percent(result.p_faker)} faker · {result.guess.value}"),
-            strip(result.flips),
+            flip_tape(result.flips),
             place=place,
         )
         for place, (medal, result) in enumerate(zip(PODIUM, ranking, strict=False))
@@ -245,7 +222,7 @@ def _habit_row(habit: SharedHabit) -> Html:
         return tag("div", f"bar {tone}", label, share=count.share)
 
     strength = "beyond chance" if habit.beyond_chance else "could be chance"
-    detail = f"{habit.fakers.times:,} of {habit.fakers.out_of:,} · {strength}"
+    detail = f"{habit.shared_by.times} of {counted(habit.shared_by.out_of, 'faker')} · {strength}"
     words = tag("div", "", tag("h3", "", habit.deed), tag("small", "", detail))
     bars = bar(habit.fakers, "fake", "fakers"), bar(habit.honest, "real", "honest")
     return tag("section", "", words, tag("div", "bars", *bars, coin=habit.coin))

@@ -10,7 +10,7 @@ from fakecoin.classroom.room import MAX_NICKNAME
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, redraw_when, visitor_address, waiting_for_storage
 from fakecoin.ui.classroom.entrance import ask_for_code
-from fakecoin.ui.classroom.markup import tag, use_styles
+from fakecoin.ui.classroom.markup import say_waiting_for_browser, tag, use_styles
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.pad import entry_pad, kept_in_browser
 from fakecoin.ui.text import plain
@@ -34,7 +34,7 @@ def student_screen(code: str) -> None:
     # Joining waits until the browser holds the token: a refresh then finds the same entry.
     token = kept_in_browser("student", default=offered)
     if not token:
-        st.caption("Finding your seat…")
+        say_waiting_for_browser("Finding your seat…")
         return
     with waiting_for_storage():
         try:
@@ -87,15 +87,22 @@ def _ask_for_nickname(student: Student) -> None:
     st.title("Real or fake?", anchor=False)
     st.markdown("You are about to get a secret task. First, what shall we call you?")
     with st.form("join", border=False):
-        nickname = st.text_input(
-            "Nickname", key="nickname", max_chars=MAX_NICKNAME, autocomplete="off"
+        st.text_input("Nickname", key="nickname", max_chars=MAX_NICKNAME, autocomplete="off")
+        st.form_submit_button(
+            "Join",
+            key="join-room",
+            on_click=_join,
+            args=(student,),
+            type="primary",
+            width="stretch",
         )
-        joined = st.form_submit_button("Join", key="join-room", type="primary", width="stretch")
-    if joined:
-        with reporting_errors():
-            student.join(nickname)
-            st.rerun()
     st.caption("The class will see it. Only your nickname, your task and your flips are stored.")
+
+
+# A callback acts before the page is drawn, which saves a rerun when a whole class joins at once.
+@reporting_errors()
+def _join(student: Student) -> None:
+    student.join(st.session_state["nickname"])
 
 
 def _show_task(title: str, detail: str) -> None:
@@ -107,14 +114,18 @@ def _show_task(title: str, detail: str) -> None:
 def _ask_for_coin(student: Student) -> None:
     _show_task("Toss a real coin", "Put a coin on your thumb and look at it. Which side is up?")
     for coin, label in _COINS.items():
-        if st.button(label, key=f"coin-{coin.name}", width="stretch"):
-            _choose_coin(student, coin)
+        st.button(
+            label,
+            key=f"coin-{coin.name}",
+            on_click=_choose_coin,
+            args=(student, coin),
+            width="stretch",
+        )
 
 
-def _choose_coin(student: Student, coin: Coin | None) -> None:
-    with reporting_errors():
-        student.choose_coin(coin)
-        st.rerun()
+@reporting_errors()
+def _choose_coin(student: Student, coin: Coin) -> None:
+    student.choose_coin(coin)
 
 
 def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[], None]) -> None:
@@ -134,7 +145,8 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
             st.success(f"All {length} are in. Keep a straight face.", icon=":material/check:")
             wait()
         elif entry.coin and not flips and st.button("Choose the coin again", type="tertiary"):
-            _choose_coin(student, None)
+            student.choose_coin(None)
+            st.rerun()
 
     entry_pad(
         f"{student.code}-{entry.id}-{'screen' if seat.dealt else 'hand'}",

@@ -1,0 +1,63 @@
+"""Real app processes, driven over their websockets."""
+
+import asyncio
+from contextlib import closing
+
+from benchmarks.classroom import Typist, take_seat
+from benchmarks.websocket_client import visit
+from fakecoin.classroom import Database, Instructor
+from tests.server import AppServer
+
+
+async def enter(app, code, typist, count):
+    """Sit down, send the first flips, and return what the pad was told the server held before."""
+    async with visit(app.url, "classroom", room=code) as visitor:
+        pad = await take_seat(visitor, typist)
+        assert (await visitor.ask_pad(flips=typist.flips[:count]))["saved"] == count
+    return pad["saved"]
+
+
+def test_killing_the_server_in_mid_round_loses_no_acknowledged_flip(tmp_path):
+    url = f"sqlite:///{tmp_path / 'rooms.db'}"
+    typists = [Typist(f"Student {n}", ("HHTHT" + "T" * n) * 50) for n in range(4)]
+    with closing(Database(url)) as database:
+        instructor = Instructor.open_room(database, 500)
+
+    async def type_until_killed(app, typist):
+        async with visit(app.url, "classroom", room=instructor.code) as visitor:
+            await take_seat(visitor, typist)
+            while True:
+                reply = await visitor.ask_pad(flips=typist.flips[: typist.acknowledged + 1])
+                typist.acknowledged = reply["saved"]
+                if min(each.acknowledged for each in typists) == 5:
+                    app.kill()
+
+    async def play(app):
+        rounds = (type_until_killed(app, typist) for typist in typists)
+        await asyncio.gather(*rounds, return_exceptions=True)
+
+    with AppServer(FAKECOIN_DATABASE_URL=url) as app:
+        asyncio.run(play(app))
+    with closing(database):
+        for typist, entry in zip(typists, instructor.look()[1], strict=True):
+            assert len(entry.flips) >= typist.acknowledged >= 5
+            assert typist.flips.startswith(entry.flips)
+
+
+def test_two_processes_on_one_postgres_serve_the_same_room(postgres):
+    url = postgres.new_database()
+    first, second = Typist("Student 1", "HHTHTTHTTT"), Typist("Student 2", "TTTHHTHTHH")
+
+    async def play(one, two, code):
+        await asyncio.gather(enter(one, code, first, 4), enter(two, code, second, 6))
+        one.kill()
+        assert await enter(two, code, first, 10) == "HHTH"
+
+    with (
+        closing(Database(url)) as database,
+        AppServer(FAKECOIN_DATABASE_URL=url) as one,
+        AppServer(FAKECOIN_DATABASE_URL=url) as two,
+    ):
+        instructor = Instructor.open_room(database, 20)
+        asyncio.run(play(one, two, instructor.code))
+        assert [entry.flips for entry in instructor.look()[1]] == ["HHTHTTHTTT", "TTTHHT"]

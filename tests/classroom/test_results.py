@@ -1,0 +1,110 @@
+"""The reveal's figures, and what leaves the room."""
+
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from fakecoin.classroom import Coin, Database, Entry, Room, Stage, Task
+from fakecoin.classroom.data import class_sequences, physical_tosses
+from fakecoin.classroom.results import Guess, best_fakers, judge_class, real_coins, switch_rate
+from fakecoin.classroom.shared_habits import Count, shared_habits
+from fakecoin.classroom.simulated import open_simulated_room
+from fakecoin.classroom.student import deal
+from fakecoin.detect import get_detector
+from fakecoin.files import File, read_sequences
+from fakecoin.flips import parse_flips, to_text
+from fakecoin.ui.classroom.export import class_csv
+
+ROOM = Room("BCDFGH", 40, everyone_fakes=False, simulated=False, stage=Stage.TRUTH, opened_at=0)
+COIN_LIKE = "HHTHTTTTHTHHHTTHTHHHHHTTHTTTHHTHTTHHHTHT"
+ENTRIES = [
+    Entry(1, "=1+1", Task.FAKE, None, "HT" * 20),
+    Entry(2, 'A "b", c;', Task.FAKE, None, COIN_LIKE),
+    Entry(3, "Stopped early", Task.FAKE, None, "HHTHTTT"),
+    Entry(4, "007", Task.TOSS, Coin.TAILS_UP, "TTHHHT"),
+    Entry(5, "Total", Task.TOSS, Coin.ON_SCREEN, COIN_LIKE),
+    Entry(6, "Two flips", Task.FAKE, None, "HT"),
+    Entry(7, "No flips", Task.TOSS, Coin.HEADS_UP, ""),
+]
+
+
+def coins(count, length, seed):
+    return list(np.random.default_rng(seed).integers(2, size=(count, length), dtype=np.int8))
+
+
+def test_each_student_is_judged_as_they_would_be_alone():
+    results = judge_class(ENTRIES)
+    assert [result.entry.id for result in results] == [1, 2, 3, 4, 5]
+    for result in results:
+        alone = get_detector().judge(result.entry.flips)
+        assert result.p_faker == pytest.approx(alone.p_faker, abs=1e-4)
+        assert (result.guess is Guess.CAUGHT) == (alone.verdict == "fake")
+    assert (results[0].guess, results[0].guessed_right) == (Guess.CAUGHT, True)
+    assert switch_rate(results[0].flips) == 1
+
+
+def test_stopping_early_does_not_win():
+    assert [result.entry.id for result in best_fakers(judge_class(ENTRIES))] == [2, 1, 3]
+
+
+def test_the_chance_of_an_accusation_holds_for_on_screen_coins():
+    honest = judge_class(
+        Entry(n, "", Task.TOSS, Coin.ON_SCREEN, deal(str(n), 60)) for n in range(2_000)
+    )
+    assert np.mean([result.flips for result in honest]) == pytest.approx(0.5, abs=0.005)
+    caught, suspected = real_coins(100).chances(honest)
+    # Three standard errors of the difference between two samples of 2,000.
+    assert np.mean([r.guess is Guess.SUSPECTED for r in honest]) == pytest.approx(
+        suspected, abs=0.035
+    )
+    assert np.mean([r.guess is Guess.CAUGHT for r in honest]) == pytest.approx(caught, abs=0.006)
+
+
+def test_a_class_that_switches_too_often_is_told_so():
+    switches = np.random.default_rng(0).random((12, 100)) < 0.7
+    fakers = list((switches.cumsum(axis=1) % 2).astype(np.int8))
+    strongest, *_, long_run, first_flip = shared_habits(fakers, coins(12, 100, seed=1))
+    assert (strongest.deed, strongest.beyond_chance) == ("You switched sides", True)
+    assert strongest.fakers == Count(switches[:, 1:].sum(), 12 * 99)
+    assert strongest.shared_by == Count(12, 12)
+    # The well-known chance of a run of 6 in 100 tosses.
+    assert long_run.deed == "You had a run of 6 or more"
+    assert long_run.coin == pytest.approx(0.8068, abs=1e-4)
+    assert first_flip.fakers == Count(switches[:, 0].sum(), 12)
+
+
+@pytest.mark.parametrize("held_keys", [[], [parse_flips("H" * 100)]])
+def test_real_coins_seldom_share_a_habit_even_beside_a_held_key(held_keys):
+    classes = (shared_habits(held_keys + coins(8, 100, seed), []) for seed in range(60))
+    # At the promised 5%, more than 7 of 60 has a chance of 1%.
+    assert sum(any(habit.beyond_chance for habit in habits) for habits in classes) <= 7
+
+
+def test_only_tosses_by_hand_reach_the_study():
+    (trial,) = physical_tosses(ENTRIES).trials
+    assert (trial.tosser, to_text(trial.starts), to_text(trial.landings)) == (
+        "007",
+        "TTTHHH",
+        "TTHHHT",
+    )
+
+
+def test_our_reader_opens_the_export_unchanged():
+    content = class_csv(ROOM, ENTRIES)
+    assert "\r\n'=1+1," in content.decode()
+    expected = [(e.nickname, e.task is Task.FAKE, e.flips, "Class BCDFGH") for e in ENTRIES[:-1]]
+    for sequences in (
+        read_sequences([File("class.csv", content)]).sequences,
+        class_sequences(ROOM, ENTRIES),
+    ):
+        assert [(s.id, s.is_fake, to_text(s.flips), s.source) for s in sequences] == expected
+
+
+def test_a_simulated_class_is_complete_and_says_what_it_is():
+    with closing(Database("sqlite://")) as database:
+        room, entries = open_simulated_room(database, 100, rng=0).look()
+    assert room.label.startswith("Simulated class")
+    assert [entry.nickname for entry in entries] == [f"Student {n}" for n in range(1, 25)]
+    assert {len(entry.flips) for entry in entries} == {100}
+    assert len(physical_tosses(entries).trials) == 12
