@@ -49,6 +49,10 @@ def test_the_list_to_recode_is_seeded_and_favours_flagged_tossers(audit):
     assert listed(1) == listed(1) != listed(2)
     assert ("Tosser E, trial 12", "duplicate") in listed(1)
     assert ("Tosser H, trial 23", "looks made up") in listed(1)
+    backwards = audit_study(
+        Study(tuple(sorted(audit.study.trials, key=lambda t: -ord(t.tosser[-1]))))
+    )
+    assert [(str(p.stretch), p.why) for p in trials_to_recode(backwards, seed=1)] == listed(1)
     counts = Counter(name.split(",")[0] for name, _ in listed(1))
     assert (counts["Tosser A"], counts["Tosser D"], counts["Tosser J"]) == (2, 2, 6)
 
@@ -124,3 +128,11 @@ def test_command_goes_on_past_a_bad_file(run_cli, study_file, tmp_path):
 def test_command_refuses_counts(run_cli):
     status, out, err = run_cli("audit", "tests/samples/counts.csv")
     assert (status, out, "only counts" in err) == (2, "", True)
+
+
+def test_a_file_given_under_two_names_is_said_so_briefly(run_cli, study_file):
+    again = study_file.with_name("again.csv")
+    again.write_bytes(study_file.read_bytes().replace(b"Tosser L", b"Tosser M"))
+    _, out, _ = run_cli("audit", study_file, again)
+    assert "(again.csv, line 2) shares 100 tosses in a row with Tosser A, trial 1 (study.csv" in out
+    assert out.count(" shares ") == 5

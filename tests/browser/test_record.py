@@ -15,7 +15,7 @@ def test_a_recording_survives_a_refresh_and_a_change_of_coin(app, visit):
     page.get_by_role("option", name="J", exact=True).click()
     page.get_by_role("button", name="Start recording").click()
 
-    expect(pad).to_be_visible()
+    expect(pad).to_have_attribute("data-flips", "")
     page.keyboard.type("jt" * 50 + "xjj")
     page.keyboard.press("Backspace")
     page.reload()

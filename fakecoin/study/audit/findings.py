@@ -12,13 +12,14 @@ from fakecoin.study.audit.fabrication import Screening
 from fakecoin.study.audit.near_copies import NearCopy
 from fakecoin.study.audit.recoding import Recoded
 from fakecoin.study.audit.spread import MIN_TRIALS, Spread
+from fakecoin.study.audit.stretches import Stretch
 from fakecoin.study.wording import counted, odds
 
 Check: TypeAlias = Literal["Made-up trials", "Duplicates", "Spread", "Re-coding"]
 
 CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
 MAX_LISTED = 5
-"""Flags of one kind past this many are counted, not spelt out."""
+"""One check's flags past this many are counted, not spelt out."""
 _SUSPECTS_NAMED = 3
 _ENOUGH_TOSSES = 200
 _CLEAR = math.log(3)
@@ -41,26 +42,31 @@ class Finding:
         return self.text
 
 
-def findings(audit: Audit) -> list[Finding]:
-    """What each check found, or that it found nothing."""
-    return [*_made_up(audit), *_duplicates(audit), *_spread(audit), *_recoding(audit)]
+def findings(audit: Audit, *, in_full: bool = False) -> list[Finding]:
+    """What each check found, or that it found nothing. Long lists are cut unless ``in_full``."""
+    checks = _made_up, _duplicates, _spread, _recoding
+    by_check = [list(check(audit)) for check in checks]
+    return [finding for own in by_check for finding in (own if in_full else _shortened(own))]
 
 
 def describe_scope(audit: Audit) -> str:
-    trials, tossers = (
-        counted(len(audit.study.trials), "trial"),
-        counted(len(audit.spreads), "tosser"),
-    )
+    trials = counted(len(audit.study.trials), "trial")
+    tossers = counted(len(audit.spreads), "tosser")
     text = f"Checked {audit.tosses:,} tosses in {trials} by {tossers}."
     if audit.study.tallies:
         text += " Tosses that are given only as counts cannot be checked."
     return text
 
 
+def _shortened(own: list[Finding]) -> list[Finding]:
+    extra = sum(finding.flagged for finding in own) - MAX_LISTED
+    if extra <= 1:
+        return own
+    return [*own[:-extra], Finding(own[-1].check, True, f"And {extra:,} more.")]
+
+
 def _flags(check: Check, texts: Sequence[str]) -> Iterator[Finding]:
-    yield from (Finding(check, True, text) for text in texts[:MAX_LISTED])
-    if len(texts) > MAX_LISTED:
-        yield Finding(check, True, f"And {len(texts) - MAX_LISTED:,} more like these.")
+    return (Finding(check, True, text) for text in texts)
 
 
 def _made_up(audit: Audit) -> Iterator[Finding]:
@@ -80,8 +86,10 @@ def _describe_screening(screening: Screening) -> str:
     if len(suspects) > _SUSPECTS_NAMED:
         suspects[_SUSPECTS_NAMED:] = [f"{len(suspects) - _SUSPECTS_NAMED:,} more"]
     listed = " and ".join(filter(None, [", ".join(suspects[:-1]), suspects[-1]]))
-    evidence = odds(screening.log_evidence)
-    return f"{screening.tosser} has trials that look made up ({evidence} a person). Look again at {listed}."
+    return (
+        f"{screening.tosser} has trials that look made up ({odds(screening.log_evidence)} a person "
+        f"over a coin). Look again at {listed}."
+    )
 
 
 def _duplicates(audit: Audit) -> Iterator[Finding]:
@@ -97,17 +105,23 @@ def describe_duplicate(duplicate: Duplicate) -> str:
     swapped = ", with heads and tails swapped" if duplicate.swapped else ""
     if duplicate.first is duplicate.second:
         return f"{duplicate.first} repeats {duplicate.length:,} of its own tosses{swapped}."
-    return (
-        f"{duplicate.second} shares {duplicate.length:,} tosses in a row with "
-        f"{duplicate.first}{swapped}."
-    )
+    first, second = _told_apart(duplicate.first, duplicate.second)
+    return f"{second} shares {duplicate.length:,} tosses in a row with {first}{swapped}."
 
 
 def describe_near_copy(near: NearCopy) -> str:
+    first, second = _told_apart(near.first, near.second)
     return (
-        f"{near.second} differs from {near.first} in only {near.edits} of "
+        f"{second} differs from {first} in only {near.edits} of "
         f"{len(near.second.flips)} places. One may be a second keying of the other."
     )
+
+
+def _told_apart(*pair: Stretch) -> list[str]:
+    """Trial numbers need not be unique, as when one file is given under two names."""
+    if len(set(map(str, pair))) > 1:
+        return [str(stretch) for stretch in pair]
+    return [f"{s} ({s.trial.file}, line {s.trial.line})" if s.trial.line else str(s) for s in pair]
 
 
 def _spread(audit: Audit) -> Iterator[Finding]:
@@ -138,19 +152,24 @@ def _recoding(audit: Audit) -> Iterator[Finding]:
     if not audit.recoded:
         return
     errors = audit.errors
-    text = f"{errors.kept:,} of {counted(len(audit.recoded), 're-coding')} fit their trials."
-    if errors.kept:
-        text += (
-            f" They differ in {errors.rate.errors:,} of {errors.rate.places:,} aligned places: "
-            f"an error rate of {errors.rate}."
-        )
-    yield Finding("Re-coding", False, text)
+    yield Finding("Re-coding", False, _describe_errors(errors, len(audit.recoded)))
     if errors.only_reported or errors.only_recoded:
         yield Finding("Re-coding", False, _describe_gaps(errors))
     if errors.rate.errors:
         for kind, lean in errors.leans.items():
             yield Finding("Re-coding", lean.flagged, _describe_lean(kind, lean))
     yield from _flags("Re-coding", [_describe_misfit(r) for r in audit.recoded if not r.kept])
+
+
+def _describe_errors(errors: Errors, recodings: int) -> str:
+    text, rate = f"Re-codings that fit their trials: {errors.kept:,} of {recodings:,}.", errors.rate
+    if not errors.kept:
+        return text
+    estimate = f"about {rate}" if rate.errors else f"probably under {rate.interval[1]:.1%}"
+    return (
+        f"{text} They differ in {rate.errors:,} of {rate.places:,} aligned places, so the error "
+        f"rate is {estimate}."
+    )
 
 
 def _describe_gaps(errors: Errors) -> str:

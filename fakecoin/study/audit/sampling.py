@@ -29,11 +29,13 @@ def trials_to_recode(audit: Audit, *, per_tosser: int = PER_TOSSER, seed: int = 
     """Random trials of every tosser, more of flagged ones, and the trials that checks point at."""
     require_within("The number of trials for each tosser", per_tosser, 1, MAX_PER_TOSSER)
     require_within("The seed", seed, 0, MAX_SEED)
-    rng = np.random.default_rng(seed)
     targets = _targets(audit)
     flagged = targets.keys() | {spread.tosser for spread in audit.spreads if spread.flagged}
     picks = []
-    for tosser, own in by_tosser(cut_long(stretches_of(audit.study.trials))).items():
+    trials = sorted(audit.study.trials, key=lambda trial: (trial.tosser, trial.dataset, trial.file))
+    for tosser, own in by_tosser(cut_long(stretches_of(trials))).items():
+        # A stream for each tosser: neither the order of the files nor a late tosser moves the rest.
+        rng = np.random.default_rng([seed, *map(ord, tosser)])
         count, why = per_tosser, "random"
         if tosser in flagged:
             count, why = FLAGGED_FACTOR * per_tosser, "random, flagged tosser"

@@ -1,6 +1,7 @@
 """Every check's findings at a glance."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -21,7 +22,8 @@ _NO_RECODINGS = "Nothing is re-coded yet. Get a list of trials to check against 
 
 
 def draw(audit: Audit) -> None:
-    found = findings(with_recodings(audit))
+    audit = with_recodings(audit)
+    found = findings(audit)
     if any(finding.flagged for finding in found):
         st.warning(f"**Some trials deserve a second look.** {CAUTION}", icon=":material/flag:")
     else:
@@ -33,11 +35,11 @@ def draw(audit: Audit) -> None:
         with card:
             _card(check, [finding for finding in found if finding.check == check])
 
-    rows = [(finding.check, "yes" * finding.flagged, finding.text) for finding in found]
     st.download_button(
         "Download the findings",
-        rows_to_csv(["check", "flagged", "finding"], rows),
+        partial(_as_csv, audit),
         "audit-findings.csv",
+        "text/csv",
         icon=":material/download:",
         on_click="ignore",
     )
@@ -57,6 +59,11 @@ def list_check(audit: Audit, check: Check) -> None:
     _list(own)
     if any(finding.flagged for finding in own):
         st.caption(CAUTION)
+
+
+def _as_csv(audit: Audit) -> bytes:
+    rows = [(f.check, "yes" if f.flagged else "no", f.text) for f in findings(audit, in_full=True)]
+    return rows_to_csv(["check", "flagged", "finding"], rows)
 
 
 def _card(check: Check, own: Sequence[Finding]) -> None:

@@ -23,7 +23,7 @@ _KEY_NAMES = {key: key.upper() for key in string.ascii_lowercase + string.digits
 
 def first_sitting(notebook: Notebook) -> None:
     form, advice = st.columns([3, 2], gap="large")
-    with form, st.form("first-sitting"), reporting_errors():
+    with form, st.form("first-sitting", enter_to_submit=False), reporting_errors():
         tosser, coin, start = _ask_who(None)
         keys = _ask_keys(notebook.keys)
         if st.form_submit_button("Start recording", type="primary"):
@@ -44,7 +44,7 @@ def first_sitting(notebook: Notebook) -> None:
 @st.dialog("Another tosser or coin")
 def next_sitting(notebook: Notebook) -> None:
     st.caption("What you have recorded is kept, and a new trial begins.")
-    with st.form("next-sitting", border=False), reporting_errors():
+    with st.form("next-sitting", enter_to_submit=False, border=False), reporting_errors():
         answers = _ask_who(notebook.sittings[-1], keep_start=False)
         if st.form_submit_button("Start recording", type="primary"):
             finished = (
