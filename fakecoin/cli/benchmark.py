@@ -18,7 +18,7 @@ from fakecoin.detect.evaluation.comparison import catchable, compare
 from fakecoin.detect.evaluation.provenance import provenance
 from fakecoin.detect.evaluation.recorded import recorded
 from fakecoin.detect.evaluation.results import LENGTHS, MAIN_LENGTH, Comparison, main_length
-from fakecoin.detect.evaluation.verdicts import Tally, judge_with
+from fakecoin.detect.evaluation.verdicts import judge_with
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence
@@ -65,7 +65,8 @@ def command(
     reading = read_sequences(files, options)
     methods = list(dict.fromkeys(method or METHODS))
     measured, training_only = _split(reading.sequences, train_only or [])
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Comparing", total=1)
         comparison = compare(
             measured,
@@ -77,7 +78,11 @@ def command(
             progress=lambda share: bar.update(task, completed=share),
         )
         real = judge_with([one for one in measured if one.is_fake is False], methods)
-    accused = {name: real.tally(name, is_fake=False) for name in methods if real.sequences}
+    accused = {
+        name: {"called_fake": int(called.sum()), "judged": len(called)}
+        for name in methods
+        if len(called := real.called_fake(name, is_fake=False))
+    }
 
     arguments = [path.name for path in files] + [f"--method={name}" for name in method or []]
     arguments += [f"--folds={folds}", f"--seed={seed}"] * bool(folds or leave_sources_out)
@@ -87,8 +92,7 @@ def command(
         shlex.join(["fakecoin", "benchmark", *arguments]), reading.sequences
     )
     if json:
-        tallies = {name: vars(tally) for name, tally in accused.items()}
-        print_json({**comparison, "labelled_real": tallies, **reading_json(reading)})
+        print_json({**comparison, "labelled_real": accused, **reading_json(reading)})
     else:
         print_accounts(reading)
         _print(comparison)
@@ -134,12 +138,12 @@ def _print(comparison: Comparison) -> None:
             [
                 name + ("" if result["held_out"] else " *"),
                 *(wording.percent(result["at"][length]["caught"]) for length in lengths),
-                wording.gap(behind) if behind else "",
+                " ".join(wording.gap(behind)) if behind else "",
                 wording.percent(result["guessed"], 1) if "guessed" in result else "",
             ]
         )
     headings = [f"{length} flips" for length in lengths]
-    print_table(["", *headings, f"{DEFAULT_METHOD}'s lead at {main}", "next flip guessed"], rows)
+    print_table(["", *headings, f"against {DEFAULT_METHOD} at {main}", "next flip guessed"], rows)
     say()
     for length in lengths:
         if sentences := wording.findings(comparison, length):
@@ -168,7 +172,7 @@ def _print_sources(comparison: Comparison, methods: list[str]) -> None:
     )
 
 
-def _print_unmeasured(sequences: list[NamedSequence], accused: dict[str, Tally]) -> None:
+def _print_unmeasured(sequences: list[NamedSequence], accused: dict[str, dict[str, int]]) -> None:
     real = sum(sequence.is_fake is False for sequence in sequences)
     if short := len(sequences) - real - len(catchable(sequences)):
         say(f"Left out for having fewer than {LENGTHS[0]} flips: {short:,}.")
@@ -178,7 +182,7 @@ def _print_unmeasured(sequences: list[NamedSequence], accused: dict[str, Tally])
         print_table(
             ["", "called fake"],
             (
-                [name, f"{tally.called_fake:,} of {tally.judged:,}"]
+                [name, "{called_fake:,} of {judged:,}".format(**tally)]
                 for name, tally in accused.items()
             ),
         )

@@ -1,6 +1,7 @@
 """Fitting the Markov observation model to people by expectation-maximisation."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,10 +14,11 @@ from fakecoin.flips import Flips, Floats, NamedSequence
 STATES = 8
 WINDOW = 200
 """Only each sequence's first flips are fitted: those are what a detector gets to see."""
-SEQUENCES_A_PERSON = 2
-_STARTS = 8
-_TRIAL_ROUNDS = 40
-_FINAL_ROUNDS = 260
+_ENOUGH_SEQUENCES = 500
+_MAX_SEQUENCES = 2_000
+_STARTS = 12
+_HEATS = ((50, 4), (100, 2), (150, 1))
+"""How many more rounds each start gets, and how many starts then go on."""
 _PSEUDO_COUNT = 0.01
 """Keeps every chance away from 0 and 1, so that no sequence is impossible."""
 _PAST_THE_END = 4
@@ -33,25 +35,33 @@ class _Training:
 def fit(
     sequences: Sequence[NamedSequence], *, seed: int = 0, states: int = STATES
 ) -> MarkovObservation:
-    """Try several random starts, and run the likeliest of them to convergence."""
+    """Run EM from several random starts, and keep the result that suits the typical person best.
+
+    The likeliest result catches fewer people: it spends its states on the few who hold a key down.
+    """
     require_within("The number of hidden states", states, 2, 8)
     training = _training(sequences)
     rng = np.random.default_rng(seed)
-    trials = [_climb(_random_start(states, rng), training, _TRIAL_ROUNDS) for _ in range(_STARTS)]
-    likeliest, _ = max(trials, key=lambda trial: trial[1])
-    parameters, _ = _climb(likeliest, training, _FINAL_ROUNDS)
-    return MarkovObservation(parameters)
+    candidates = [_random_start(states, rng) for _ in range(_STARTS)]
+    for rounds, survivors in _HEATS:
+        results = [_climb(parameters, training, rounds) for parameters in candidates]
+        results.sort(key=lambda result: -float(np.median(result[1])))
+        candidates = [parameters for parameters, _ in results[:survivors]]
+    return MarkovObservation(candidates[0])
 
 
 def _training(sequences: Sequence[NamedSequence]) -> _Training:
-    counts: Counter[tuple[str, str]] = Counter()
-    chosen = []
+    """Each person's first sequence, and more of them when there are few people."""
+    by_person = defaultdict(list)
     for sequence in sequences:
-        if len(sequence.flips) > 1 and counts[sequence.person] < SEQUENCES_A_PERSON:
-            counts[sequence.person] += 1
-            chosen.append(sequence)
-    if not chosen:
+        if len(sequence.flips) > 1:
+            by_person[sequence.person].append(sequence)
+    if not by_person:
         raise InputError("Fitting needs a sequence of two flips or more.")
+    each = math.ceil(_ENOUGH_SEQUENCES / len(by_person))
+    chosen = [sequence for own in by_person.values() for sequence in own[:each]]
+    chosen = chosen[:: math.ceil(len(chosen) / _MAX_SEQUENCES)]
+    counts = Counter(sequence.person for sequence in chosen)
     pairs = np.full((WINDOW - 1, len(chosen)), _PAST_THE_END, dtype=np.int8)
     for column, sequence in enumerate(chosen):
         (own,) = pairs_of(sequence.flips[None, :WINDOW])
@@ -60,24 +70,21 @@ def _training(sequences: Sequence[NamedSequence]) -> _Training:
 
 
 def _random_start(states: int, rng: np.random.Generator) -> Parameters:
-    stickiness = rng.uniform(0, 0.9)
-    moves = rng.dirichlet(np.full(states, 0.5), size=states)
     return Parameters(
         start=np.full(states, 1 / states),
-        transitions=stickiness * np.eye(states) + (1 - stickiness) * moves,
+        transitions=rng.dirichlet(np.full(states, 0.3), size=states),
         p_heads=rng.uniform(0.05, 0.95, size=(2, states)),
     )
 
 
-def _climb(parameters: Parameters, training: _Training, rounds: int) -> tuple[Parameters, float]:
-    log_likelihood = -np.inf
+def _climb(parameters: Parameters, training: _Training, rounds: int) -> tuple[Parameters, Floats]:
     for _ in range(rounds):
-        parameters, log_likelihood = _improve(parameters, training)
-    return parameters, log_likelihood
+        parameters, log_evidence = _improve(parameters, training)
+    return parameters, log_evidence
 
 
-def _improve(parameters: Parameters, training: _Training) -> tuple[Parameters, float]:
-    """One Baum-Welch round: better parameters, and the log likelihood of the given ones."""
+def _improve(parameters: Parameters, training: _Training) -> tuple[Parameters, Floats]:
+    """One Baum-Welch round: better parameters, and each sequence's log evidence before it."""
     states = len(parameters.start)
     length, count = training.pairs.shape
     likelihoods = np.vstack([parameters.likelihoods(), np.ones(states)]).take(
@@ -108,7 +115,7 @@ def _improve(parameters: Parameters, training: _Training) -> tuple[Parameters, f
         transitions=_shares(moves * parameters.transitions, axis=1),
         p_heads=_shares(by_last_flip, axis=1)[:, 1],
     )
-    return improved, float(np.log(chances).sum(axis=0) @ training.weights)
+    return improved, np.log(2 * chances).sum(axis=0, where=training.pairs != _PAST_THE_END)
 
 
 def _shares(counts: Floats, axis: int) -> Floats:

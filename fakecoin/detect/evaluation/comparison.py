@@ -65,9 +65,8 @@ def compare(
         else:
             shipped[method] = outcomes_of(get_detector(method), yardstick_of(method), fakes, report)
 
-    summary = Summary(fakes, shipped | held_out["folds"])
     seen = 0 if folds else count_seen(fakes)
-    doubtful = [] if folds else _maybe_fitted_to(seen)
+    summary = Summary(fakes, shipped | held_out["folds"], () if folds else _maybe_fitted_to(seen))
     return {
         "version": FORMAT_VERSION,
         "sequences": len(fakes),
@@ -76,8 +75,8 @@ def compare(
         "folds": folds,
         "training_only_people": len(People(training_only)),
         "seen_in_fitting": seen,
-        "methods": {name: summary.method(name, held_out=name not in doubtful) for name in methods},
-        "miss_ratios": {} if doubtful else summary.miss_ratios(),
+        "methods": {method: summary.method(method) for method in methods},
+        "miss_ratios": summary.miss_ratios(),
         "sources_left_out": (
             Summary(fakes, shipped | held_out["sources"]).by_source() if leave_sources_out else {}
         ),

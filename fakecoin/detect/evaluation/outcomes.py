@@ -42,7 +42,7 @@ def held_out_outcomes(
     seed: int = 0,
     progress: Progress = ignore,
 ) -> Outcomes:
-    """Judge each group with a model fitted to all the others, against that model's own yardstick."""
+    """Judge each group with a model fitted to the others, against that model's own yardstick."""
     parts = []
     for group, _ in steps(progress, dict.fromkeys(np.unique(groups).tolist(), 1)):
         tested = [sequences[index] for index in np.flatnonzero(groups == group)]

@@ -20,7 +20,7 @@ class People:
         return len(self._names)
 
     def average(self, values: Floats) -> Floats:
-        """Each person's mean of one value a sequence. NaN is left out, and so is a person with no other."""
+        """Each person's mean of their values that are not NaN, for the people who have any."""
         known = ~np.isnan(values)
         counts = np.bincount(self._makers[known])
         totals = np.bincount(self._makers[known], values[known])

@@ -28,10 +28,16 @@ class Summary:
     """The figures for some methods' outcomes on the same sequences."""
 
     def __init__(
-        self, sequences: Sequence[NamedSequence], outcomes: Mapping[str, Outcomes]
+        self,
+        sequences: Sequence[NamedSequence],
+        outcomes: Mapping[str, Outcomes],
+        not_held_out: Sequence[str] = (),
     ) -> None:
         self._sequences = sequences
         self._outcomes = outcomes
+        self._not_held_out = not_held_out
+        # A lead over the others means nothing for a model that was fitted to these people.
+        self._has_leader = DEFAULT_METHOD in outcomes and DEFAULT_METHOD not in not_held_out
         self._people = People(sequences)
         self._flips = np.minimum([len(sequence.flips) for sequence in sequences], WATCHED_FLIPS)
         self._lengths = [length for length in LENGTHS if length <= self._flips.max()]
@@ -40,12 +46,12 @@ class Summary:
         method = next(iter(self._outcomes))
         return {str(length): len(self._caught(method, length)) for length in self._lengths}
 
-    def method(self, method: str, *, held_out: bool) -> MethodResult:
+    def method(self, method: str) -> MethodResult:
         outcomes, detector = self._outcomes[method], get_detector(method)
         result: MethodResult = {
             "title": detector.title,
             "summary": detector.summary,
-            "held_out": held_out,
+            "held_out": method not in self._not_held_out,
             "microseconds_per_flip": float(yardstick_of(method).microseconds_per_flip),
             "at": {str(length): self._at_length(method, length) for length in self._lengths},
         }
@@ -62,7 +68,7 @@ class Summary:
 
     def miss_ratios(self) -> dict[str, MissRatio]:
         baselines = [method for method in self._outcomes if method not in FITTED_METHODS]
-        if not baselines or DEFAULT_METHOD not in self._outcomes:
+        if not baselines or not self._has_leader:
             return {}
         ratios: dict[str, MissRatio] = {}
         for length in self._lengths:
@@ -112,7 +118,7 @@ class Summary:
         return result
 
     def _has_rival(self, method: str) -> bool:
-        return method != DEFAULT_METHOD and DEFAULT_METHOD in self._outcomes
+        return self._has_leader and method != DEFAULT_METHOD
 
     def _accused(self, method: str, length: int) -> Floats:
         return self._outcomes[method].accused[:, LENGTHS.index(length)]

@@ -3,22 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from fakecoin.detect.base import VERDICT_WORDS, Judgement
 from fakecoin.detect.evaluation.progress import Progress, ignore, steps
 from fakecoin.detect.evaluation.yardstick import relative_costs
 from fakecoin.detect.registry import METHODS, get_detector
-from fakecoin.flips import NamedSequence
+from fakecoin.flips import Floats, NamedSequence
 
 LABEL_WORDS = {True: "made up", False: "real", None: "unlabelled"}
 
 _BATCH_ROWS = 128
-
-
-@dataclass(frozen=True)
-class Tally:
-    called_fake: int
-    judged: int
-    """Sequences that are too short to tell do not count."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +22,13 @@ class Verdicts:
     judgements: Mapping[str, Sequence[Judgement]]
     """By method, in the order of the sequences."""
 
-    def tally(self, method: str, is_fake: bool | None) -> Tally:
-        """Among the sequences with that label."""
-        verdicts = [
-            judgement.verdict
-            for sequence, judgement in zip(self.sequences, self.judgements[method], strict=True)
-            if sequence.is_fake is is_fake
-        ]
-        return Tally(verdicts.count("fake"), len(verdicts) - verdicts.count("too short"))
+    def called_fake(self, method: str, is_fake: bool | None) -> Floats:
+        """1 or 0 for each sequence with that label, but for those too short to tell."""
+        judged = zip(self.sequences, self.judgements[method], strict=True)
+        verdicts = [one.verdict for sequence, one in judged if sequence.is_fake is is_fake]
+        return np.array(
+            [verdict == "fake" for verdict in verdicts if verdict != "too short"], float
+        )
 
     def columns(self) -> dict[str, list[object]]:
         """A table with one row a sequence, and each method's verdict and score."""

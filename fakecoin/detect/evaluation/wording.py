@@ -3,9 +3,10 @@
 from typing import Literal
 
 from fakecoin.detect.evaluation.results import Comparison, Estimate
-from fakecoin.detect.registry import DEFAULT_METHOD
 
 Standing = Literal["behind", "tie", "ahead"]
+
+_VERBS: dict[Standing, str] = {"ahead": "loses to", "tie": "ties with"}
 
 
 def standing(behind: Estimate) -> Standing:
@@ -24,14 +25,15 @@ def percent(estimate: Estimate, decimals: int = 0) -> str:
     return f"{value}% ({low} to {high})"
 
 
-def gap(behind: Estimate) -> str:
-    """
+def gap(behind: Estimate) -> tuple[str, str]:
+    """A method's points less the default method's, and the interval.
+
     >>> gap({"value": 0.021, "low": -0.012, "high": 0.054})
-    'tie: +2.1 (-1.2 to +5.4)'
+    ('tie: -2.1', '(-5.4 to +1.2)')
     """
-    value, low, high = _points(behind, "+z.1f")
-    word = {"behind": "", "tie": "tie: ", "ahead": "loses: "}[standing(behind)]
-    return f"{word}{value} ({low} to {high})"
+    value, high, low = _points(behind, "+z.1f", scale=-100)
+    word = {"behind": "", "tie": "tie: ", "ahead": "wins: "}[standing(behind)]
+    return f"{word}{value}", f"({low} to {high})"
 
 
 def ranking(comparison: Comparison, length: str) -> list[str]:
@@ -41,26 +43,19 @@ def ranking(comparison: Comparison, length: str) -> list[str]:
 
 
 def findings(comparison: Comparison, length: str) -> list[str]:
-    """How the learned filter stands at one length. Nothing is claimed for a model that saw the data."""
+    """How the learned filter stands at one length; nothing if it was fitted to these people."""
     methods = comparison["methods"]
-    if DEFAULT_METHOD not in methods or not methods[DEFAULT_METHOD]["held_out"]:
-        return []
     rivals: dict[Standing, list[str]] = {"ahead": [], "tie": [], "behind": []}
     for name in ranking(comparison, length):
         if behind := methods[name]["at"][length]["behind"]:
             rivals[standing(behind)].append(methods[name]["title"])
 
-    sentences = []
-    if rivals["ahead"]:
-        sentences.append(
-            f"At {length} flips the learned filter loses to: {_listed(rivals['ahead'])}."
-        )
-    if rivals["tie"]:
-        sentences.append(
-            f"At {length} flips the learned filter ties with: {_listed(rivals['tie'])}."
-        )
-    if rivals["behind"] and not sentences:
-        sentences.append(f"At {length} flips the learned filter beats every other method.")
+    clauses = [f"{verb} {_listed(rivals[kind])}" for kind, verb in _VERBS.items() if rivals[kind]]
+    if rivals["behind"]:
+        clauses.append("beats the rest" if clauses else "beats every other method")
+    if not clauses:
+        return []
+    sentences = [f"At {length} flips the learned filter {'; '.join(clauses)}."]
     misses = comparison["miss_ratios"].get(length)
     if misses and (ratio := misses["ratio"]):
         sentences.append(
@@ -73,18 +68,15 @@ def findings(comparison: Comparison, length: str) -> list[str]:
 
 def caveat(comparison: Comparison) -> str:
     """Why some figures are not held-out accuracy; empty if all are."""
-    titles = [
-        result["title"] for result in comparison["methods"].values() if not result["held_out"]
-    ]
-    if not titles:
+    if all(result["held_out"] for result in comparison["methods"].values()):
         return ""
     seen = comparison["seen_in_fitting"]
     reason = (
-        f"The shipped models were fitted to at least {seen:,} of these {comparison['sequences']:,} sequences."
+        f"The shipped models were fitted to at least {seen:,} of these sequences."
         if seen
         else "The model that FAKECOIN_MODEL names may have been fitted to these people."
     )
-    return f"{reason} The figures marked * are therefore too good, and are not held-out accuracy."
+    return f"{reason} The figures marked * are therefore not held-out accuracy."
 
 
 def marked_title(comparison: Comparison, method: str) -> str:
@@ -92,11 +84,10 @@ def marked_title(comparison: Comparison, method: str) -> str:
     return result["title"] + ("" if result["held_out"] else " *")
 
 
-def _points(estimate: Estimate, spec: str) -> list[str]:
-    return [
-        format(100 * part, spec) for part in (estimate["value"], estimate["low"], estimate["high"])
-    ]
+def _points(estimate: Estimate, spec: str, scale: int = 100) -> list[str]:
+    parts = estimate["value"], estimate["low"], estimate["high"]
+    return [format(scale * part, spec) for part in parts]
 
 
 def _listed(titles: list[str]) -> str:
-    return ", ".join(titles)
+    return " and ".join(titles) if len(titles) < 3 else f"{len(titles)} methods"

@@ -1,0 +1,70 @@
+"""Running the methods for one visitor, within the page's limits."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import streamlit as st
+
+from fakecoin.detect import METHODS
+from fakecoin.detect.evaluation.comparison import catchable, compare
+from fakecoin.detect.evaluation.observe import WATCHED_FLIPS
+from fakecoin.detect.evaluation.progress import Progress
+from fakecoin.detect.evaluation.results import Comparison
+from fakecoin.detect.evaluation.verdicts import Verdicts, judge_with
+from fakecoin.errors import InputError
+from fakecoin.flips import NamedSequence
+from fakecoin.ui.jobs import heavy_job
+
+MAX_SEQUENCES = 20_000
+MAX_TOTAL_FLIPS = 5_000_000
+MAX_PAPER_FLIPS = 400_000
+"""The paper's filter takes twenty times as long as all the other methods together."""
+MAX_PAPER_LENGTH = 20_000
+"""It shows no progress within one sequence."""
+
+_Result = TypeVar("_Result")
+
+
+def comparison_of(sequences: Sequence[NamedSequence]) -> Comparison:
+    _check_size(sequences)
+    methods = _affordable([min(len(one.flips), WATCHED_FLIPS) for one in catchable(sequences)])
+    return _once(
+        "comparison", sequences, lambda report: compare(sequences, methods=methods, progress=report)
+    )
+
+
+def verdicts_on(sequences: Sequence[NamedSequence]) -> Verdicts:
+    _check_size(sequences)
+    methods = _affordable([len(sequence.flips) for sequence in sequences])
+    return _once("verdicts", sequences, lambda report: judge_with(sequences, methods, report))
+
+
+def _check_size(sequences: Sequence[NamedSequence]) -> None:
+    flips = sum(len(sequence.flips) for sequence in sequences)
+    if len(sequences) > MAX_SEQUENCES or flips > MAX_TOTAL_FLIPS:
+        raise InputError(
+            f"This page takes {MAX_SEQUENCES:,} sequences and {MAX_TOTAL_FLIPS:,} flips; these are "
+            f"{len(sequences):,} and {flips:,}. Use fakecoin benchmark or fakecoin score instead."
+        )
+
+
+def _affordable(lengths: Sequence[int]) -> Sequence[str]:
+    if sum(lengths) <= MAX_PAPER_FLIPS and max(lengths, default=0) <= MAX_PAPER_LENGTH:
+        return METHODS
+    st.info(
+        "The paper's filter is left out, as it would take too long on this many flips. "
+        "`fakecoin benchmark` and `fakecoin score --method paper` can run it."
+    )
+    return [method for method in METHODS if method != "paper"]
+
+
+def _once(
+    name: str, sequences: Sequence[NamedSequence], job: Callable[[Progress], _Result]
+) -> _Result:
+    """Keep each job's latest result in the visitor's session, with the sequences it is for."""
+    key = f"compare_{name}"
+    if key not in st.session_state or st.session_state[key][0] is not sequences:
+        with heavy_job("Running every method…") as report:
+            st.session_state[key] = sequences, job(report)
+    result: _Result = st.session_state[key][1]
+    return result
