@@ -8,7 +8,7 @@ from fakecoin.ui.tape import add_style
 with page("Lessons"):
     add_style(STYLE)
     check_link(course.CONTROLS)
-    bar = st.container(horizontal=True, vertical_alignment="center")
+    bar = st.container(key="bar", horizontal=True, vertical_alignment="center")
     with bar:
         lesson = course.LESSON.segments("Lesson", label_visibility="collapsed", wrap=True)
         st.space("stretch")

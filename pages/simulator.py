@@ -26,3 +26,4 @@ with page("Simulator", "Build a faker"):
             experiment = Experiment(settings.source(), flips, seed)
             show_sequence(settings, run(experiment).batch)
             show_view(settings, experiment)
+    possible.load_solver()

@@ -1,5 +1,6 @@
 """``fakecoin reproduce``"""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -57,5 +58,6 @@ def _print(tables: Sequence[Table]) -> None:
         say(table.title)
         say(table.about)
         print_table(table.headings, table.rows)
-        say(table.finding)
+        for line in textwrap.wrap(table.finding, 100):
+            say(line)
         say()

@@ -12,13 +12,14 @@ from fakecoin.detect import METHODS, LiveDetector, get_detector
 from fakecoin.detect.live import LOG_CAUGHT
 from fakecoin.detect.paper import PaperFilter
 from fakecoin.flips import Floats
-from fakecoin.simulate.experiment import Experiment, run
+from fakecoin.simulate.experiment import SEQUENCES, Experiment, run
 
-SEQUENCES = 100
-_CHECKPOINTS = (25, 50, 100, 200, 500)
-# The paper's filter costs more than all the others together. A visitor's next move waits for at
-# most this many of its sequences.
-_PART = 5
+_CHECKPOINTS = (25, 50, 100, 200)
+# How many sequences are done after each round. Rounds are small, as a visitor's next move waits for
+# the one in progress. The paper's filter costs more than all the others together, so it starts with
+# fewer: a page can then answer at once.
+_ROUNDS = range(10, SEQUENCES + 1, 10)
+_SLOW_ROUNDS = (2, *_ROUNDS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,22 +46,22 @@ def checkpoints(flips: int) -> list[int]:
 
 
 def race(experiment: Experiment) -> Iterator[list[Standing]]:
-    """The standings, again and again as the particle filter works through its sequences."""
-    for done in range(_PART, SEQUENCES + 1, _PART):
-        yield [_standing(experiment, method, done) for method in METHODS]
+    """Every detector's standing, again and again on more sequences."""
+    for rounds in range(1, len(_SLOW_ROUNDS) + 1):
+        yield [_standing(experiment, method, rounds) for method in METHODS]
 
 
-def _standing(experiment: Experiment, method: str, done: int) -> Standing:
+def _standing(experiment: Experiment, method: str, rounds: int) -> Standing:
     detector = get_detector(method)
-    is_slow = isinstance(detector, PaperFilter)
-    parts = pairwise(range(0, done + 1, _PART) if is_slow else (0, SEQUENCES))
+    ends = _SLOW_ROUNDS if isinstance(detector, PaperFilter) else _ROUNDS
+    parts = pairwise((0, *ends[:rounds]))
     caught = np.vstack([_caught(experiment, method, *rows) for rows in parts])
     return Standing(detector.title, isinstance(detector, LiveDetector), caught)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _caught(experiment: Experiment, method: str, first: int, last: int) -> NDArray[np.bool_]:
-    """A live detector catches as in the game: on reaching 20:1. The others judge each length anew."""
+    """A live detector catches on reaching 20:1, as in the game. Others judge each length anew."""
     detector, batch = get_detector(method), run(experiment).batch[first:last]
     lengths = checkpoints(experiment.flips)
     if isinstance(detector, LiveDetector):

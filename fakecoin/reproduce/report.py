@@ -61,7 +61,7 @@ class Reproduction:
             ),
             _table(
                 "Laws within bounds (section 3.2)",
-                f"The share of {BOUNDS_TRIALS:,} random laws whose moments the proposition can give.",
+                f"The share of {BOUNDS_TRIALS:,} random laws that Proposition 3.1 can match.",
                 "Law of",
                 {f"{flips} flips": figure for flips, figure in self.within_bounds.items()},
                 "{:.4f}",
@@ -85,7 +85,9 @@ class Reproduction:
 
     def _error_trend(self) -> str:
         short, long = self.errors[5][100], self.errors[5][1000]
+        ratios = [figure.ours / figure.paper for figure in self.errors[2].values()]
         return (
+            f"With 2 lags ours is {min(ratios):.1f} to {max(ratios):.1f} times the paper's. "
             "Ten times the flips should leave about a tenth of the error. With 5 lags ours leaves "
             f"{long.ours / short.ours:.0%} of it, and the paper's {long.paper / short.paper:.0%}."
         )

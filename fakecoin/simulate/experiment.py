@@ -13,7 +13,7 @@ from fakecoin.simulate.drifting import DriftingFaker
 from fakecoin.simulate.moments import measure_moments
 from fakecoin.simulate.source import Source
 
-SEQUENCES = 200
+SEQUENCES = 100
 BAND = 0.9
 """The share of sequences that a sampling band holds."""
 WINDOW = 30
@@ -65,7 +65,7 @@ def run(experiment: Experiment) -> Outcome:
 
 
 def mean_run_counts(batch: Flips, longest: int) -> Floats:
-    """A sequence's average number of runs of length 1, 2, …; the last counts all longer ones too."""
+    """A sequence's average number of runs of length 1, 2, …; the last counts longer ones too."""
     ends = np.diff(batch, append=-1) != 0
     lengths = np.minimum(current_runs(batch)[ends], longest)
     return np.bincount(lengths, minlength=longest + 1)[1:] / len(batch)

@@ -5,7 +5,7 @@ Streamlit's ``bind`` keeps the two in step, but drops a bad value in silence.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import streamlit as st
 
@@ -62,7 +62,8 @@ class Choice(Generic[Option]):
 
     def menu(self, label: str, **options: Any) -> Option:
         index = self.options.index(self.default)
-        return st.selectbox(label, self.options, index, **self._bound, **options)
+        chosen: Option = st.selectbox(label, self.options, index, **self._bound, **options)
+        return chosen
 
     def complaint(self, text: str) -> str | None:
         allowed = [str(option) for option in self.options]
@@ -73,8 +74,11 @@ class Choice(Generic[Option]):
         return {"key": self.key, "bind": "query-params"}
 
 
-def check_link(controls: Iterable[Number[int] | Number[float] | Choice[Any]]) -> None:
-    """Say which values in the visitor's link cannot be used. Call it before drawing the controls."""
+Control: TypeAlias = Number[int] | Number[float] | Choice[Any]
+
+
+def check_link(controls: Iterable[Control]) -> None:
+    """Say which values in the visitor's link cannot be used. Call it before drawing controls."""
     notices = st.container()
     if st.session_state.get("link_checked"):
         return

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom
 
 from fakecoin.detect import METHODS, get_detector
-from fakecoin.lessons.race import SEQUENCES, checkpoints, race
+from fakecoin.lessons.race import checkpoints, race
 from fakecoin.lessons.same_side import chance_of_seeing, tosses_needed
 from fakecoin.lessons.spot_the_fake import deal
 from fakecoin.lessons.surplus import flip_coins, mean_gap
@@ -38,7 +38,7 @@ def test_the_fake_takes_either_side_and_the_detector_mostly_finds_it():
 def test_the_race_ends_on_each_detectors_own_verdicts():
     experiment = Experiment(PRESETS["switches-too-often"].source, 50, seed=0)
     *_, last = race(experiment)
-    batch = run(experiment).batch[:SEQUENCES]
+    batch = run(experiment).batch
     assert checkpoints(50) == [25, 50]
     for method, standing in zip(METHODS, last, strict=True):
         judged = get_detector(method).judge_all(batch)

@@ -48,9 +48,9 @@ def test_measured_covariances_are_numpys():
 
 def test_the_sampling_band_of_a_coin_is_the_textbook_one():
     band = run(Experiment(IdealCoin(), 400, seed=0)).band
-    reach = 1.645 / 400**0.5
-    assert band[:, 0] == pytest.approx([0.5 - reach / 2, 0.5 + reach / 2], abs=0.012)
-    assert band[:, 1] == pytest.approx([-reach, reach], abs=0.024)
+    reach = 1.645 / 400**0.5  # The tolerances are three standard errors of a quantile of 100.
+    assert band[:, 0] == pytest.approx([0.5 - reach / 2, 0.5 + reach / 2], abs=0.016)
+    assert band[:, 1] == pytest.approx([-reach, reach], abs=0.032)
 
 
 def test_run_counts_gather_the_long_runs_and_stop_at_each_sequences_end():

@@ -19,7 +19,7 @@ LESSONS: dict[str, tuple[Screen, ...]] = {
     "Real tosses": (real_tosses.same_side_bias, real_tosses.tosses_to_see_it),
 }
 LESSON = Choice("lesson", "Spot the fake", list(LESSONS))
-CONTROLS = (LESSON, spot_the_fake.SET, long_runs.FLIPS, evening_out.LENGTH, real_tosses.TOSSES)
+CONTROLS = (LESSON, spot_the_fake.SET)
 
 
 def find_place(lesson: str) -> Place:

@@ -7,10 +7,7 @@ import streamlit as st
 from fakecoin.flips import Floats, Ints
 from fakecoin.lessons.surplus import flip_coins, mean_gap
 from fakecoin.ui import charts, colours
-from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, show_large
-from fakecoin.ui.linked import Choice
-
-LENGTH = Choice("length", "10,000", ("100", "1,000", "10,000", "1,000,000"))
+from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, pick_size, show_large
 
 _COINS = 20
 _QUESTION = Question(
@@ -33,9 +30,7 @@ def evening_out(place: Place) -> bool:
             "shrinks.",
         )
     with right:
-        flips = int(
-            LENGTH.segments(f"Flips of {_COINS} simulated coins", width="stretch").replace(",", "")
-        )
+        flips = pick_size(f"Flips of {_COINS} simulated coins", (100, 1000, 10_000, 10**6), 10_000)
 
     with title:
         headline(f"About {mean_gap(flips):,.0f} apart, after {flips:,} flips")
@@ -63,5 +58,5 @@ def _fan(flips: Ints, paths: Ints | Floats, axis: str, title: str) -> go.Figure:
     }
     first = line | {"x": flips, "y": paths[0], "line": {"color": colours.HEADS, "width": 4}}
     return charts.chart([others, first], x="Flips", y=axis).update_layout(
-        title={"text": title, "font": {"size": 24}}, margin_t=40, xaxis_tickformat=",d"
+        title_text=title, margin_t=56, xaxis_tickformat=",d"
     )

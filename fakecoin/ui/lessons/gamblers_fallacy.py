@@ -48,7 +48,8 @@ def gamblers_fallacy(place: Place) -> bool:
     figure = charts.chart(
         [coin, made_up], x="After a run of", y="Chance of a switch"
     ).update_layout(
-        xaxis={"dtick": 1, "range": coin["x"]}, yaxis={"tickformat": ".0%", "range": [0.25, 0.7]}
+        xaxis={"dtick": 1, "range": coin["x"]},
+        yaxis={"tickformat": ".0%", "dtick": 0.1, "range": [0.25, 0.72]},
     )
     headline("50%: a coin has no memory")
     left, right = st.columns([2, 1], gap="large")

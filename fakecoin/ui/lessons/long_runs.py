@@ -13,10 +13,7 @@ from fakecoin.simulate.runs import (
 )
 from fakecoin.ui import charts, colours
 from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, show_large
-from fakecoin.ui.linked import Number
 from fakecoin.ui.tape import tape
-
-FLIPS = Number("flips", 200, 1, MAX_FLIPS, 1)
 
 _VARGA_FLIPS = 200
 _VARGA_RUN = 6
@@ -48,7 +45,7 @@ def longest(place: Place) -> bool:
             "one to the longest run.",
         )
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            flips = FLIPS.field("Flips")
+            flips = st.number_input("Flips", 1, MAX_FLIPS, 200, key="run_flips")
             st.button("Halve", on_click=_scale, args=(0.5,))
             st.button("Double", on_click=_scale, args=(2,))
 
@@ -105,5 +102,5 @@ def vargas_trick(place: Place) -> bool:
 
 
 def _scale(factor: float) -> None:
-    flips = round(st.session_state[FLIPS.key] * factor)
-    st.session_state[FLIPS.key] = min(max(flips, FLIPS.low), FLIPS.high)
+    flips = round(st.session_state["run_flips"] * factor)
+    st.session_state["run_flips"] = min(max(flips, 1), MAX_FLIPS)

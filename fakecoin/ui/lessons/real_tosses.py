@@ -14,10 +14,7 @@ from fakecoin.lessons.same_side import (
 )
 from fakecoin.simulate.coins import SAME_SIDE_RATE
 from fakecoin.ui import charts, colours
-from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, show_large
-from fakecoin.ui.linked import Choice
-
-TOSSES = Choice("tosses", "20,000", ("100", "1,000", "5,000", "20,000", "100,000"))
+from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, pick_size, show_large
 
 _BIAS = Question(
     "An ordinary coin starts heads up on your thumb. You toss it and catch it.",
@@ -54,7 +51,7 @@ def same_side_bias(place: Place) -> bool:
             f"As it started<br><b>{rates[1]:.1%}</b>",
         ],
         "textposition": "top center",
-        "textfont": {"size": 28},
+        "textfont": {"size": 30},  # Sets the distance from the point.
         "marker": {"size": 28, "color": [colours.HEADS, colours.ACCENT]},
     }
     figure = charts.chart([points], x="How often the coin landed so").update_layout(
@@ -90,7 +87,7 @@ def tosses_to_see_it(place: Place) -> bool:
             "Luck hides a small effect: seeing this one four times in five takes about "
             f"{round(tosses_needed(), -3):,} tosses.",
         )
-        tosses = int(TOSSES.segments("Tosses", wrap=True).replace(",", ""))
+        tosses = pick_size("Tosses", (100, 500, 2000, 20_000, 100_000), 20_000)
     with title:
         headline(f"{tosses:,} tosses show it {_chance(chance_of_seeing(tosses))} of the time")
 

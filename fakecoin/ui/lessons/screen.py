@@ -9,7 +9,7 @@ import streamlit as st
 
 @dataclass
 class Place:
-    """Where one visitor is. It stays out of the address, so that a link never gives an answer away."""
+    """Where one visitor is. It stays out of the address, so no link gives an answer away."""
 
     lesson: str
     part: int = 0
@@ -66,10 +66,15 @@ def next_button(label: str, action: Callable[[], None]) -> None:
     st.button(label, key="next", type="primary", shortcut="N", on_click=action)
 
 
+def pick_size(label: str, sizes: Sequence[int], default: int) -> int:
+    """Like every control under an answer, it starts at the size that the question asked about."""
+    return st.segmented_control(
+        label, sizes, default=default, required=True, format_func="{:,}".format, wrap=True
+    )
+
+
 def show_large(figure: go.Figure, key: str) -> None:
     """A chart that reads from the back of a hall."""
-    axis = {"tickfont": {"size": 20}, "title": {"font": {"size": 20}}}
-    figure.update_layout(font_size=20, legend_font_size=20, xaxis=axis, yaxis=axis)
-    # The style sheet sets the stage's height from the screen's.
+    # The style sheet sizes the stage, and the chart's text, to the screen.
     with st.container(key=f"stage-{key}", height=400, border=False):
         st.plotly_chart(figure, key=key, height="stretch", config={"staticPlot": True})

@@ -38,7 +38,7 @@ def _round(place: Place, pairs: Sequence[Pair]) -> None:
         about = "Both are simulated: one as a fair coin, one as a person making flips up."
     st.html(f'<p class="about">Round {place.round + 1} of {ROUNDS}. {about}</p>')
 
-    for side, column in enumerate(st.columns(2, gap="large")):
+    for side, column in enumerate(st.container(key="pair").columns(2, gap="large")):
         flips = pair.sides[side]
         with column:
             st.html(tape(flips, columns=20))

@@ -1,9 +1,9 @@
 """The simulator's presets and sliders."""
 
 import secrets
-from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fakecoin.ui.simulator.settings import (
     COVARIANCES,
@@ -50,19 +50,23 @@ def apply(settings: Settings) -> None:
 
 
 def choose_settings() -> Settings:
-    settings = Settings(KIND.menu("Source"))
-    if settings.kind == Kind.TOSSED:
-        rate = SAME_SIDE.slider("Lands as it started", format="percent")
-        settings = replace(settings, same_side=rate)
-    if settings.kind in WITH_HABITS:
-        settings = _choose_habits(settings)
-    if settings.kind in DRIFTING:
+    kind = KIND.menu("Source")
+    has_habits = kind in WITH_HABITS
+    p_name, *names = moment_names(len(COVARIANCES))
+    with _shown(kind == Kind.TOSSED, "same-side"):
+        same_side = SAME_SIDE.slider("Lands as it started", format="percent")
+    with _shown(has_habits, "habits"):
+        p = P.slider(p_name)
+        lags = LAGS.field("Flips remembered (lags)")
+        covariances = []
+        for lag, (control, name) in enumerate(zip(COVARIANCES, names, strict=True)):
+            with _shown(lag < lags, control.key):
+                covariances.append(control.slider(name, help=None if lag else _COVARIANCE_HELP))
+    with _shown(kind in DRIFTING, "drift"):
         epsilon = EPSILON.slider("How fast habits wander (ε)", format="%.3f")
-        settings = replace(settings, epsilon=epsilon)
-    if settings.kind in SIGN_CHANGING:
+    with _shown(kind in SIGN_CHANGING, "turns"):
         delta = DELTA.slider("Chance of a turn at each flip (δ)", format="%.3f")
-        settings = replace(settings, delta=delta)
-    return settings
+    return Settings(kind, same_side, p, tuple(covariances[:lags]), epsilon, delta).tidied()
 
 
 def choose_sample() -> tuple[int, int]:
@@ -74,16 +78,12 @@ def choose_sample() -> tuple[int, int]:
     return flips, seed
 
 
-def _choose_habits(settings: Settings) -> Settings:
-    p = P.slider(moment_names(0)[0])
-    sliders = st.container()
-    lags = LAGS.field("Flips remembered (lags)")
-    with sliders:
-        covariances = tuple(
-            control.slider(name, help=_COVARIANCE_HELP)
-            for control, name in zip(COVARIANCES, moment_names(lags)[1:], strict=False)
-        )
-    return replace(settings, p=p, covariances=covariances)
+def _shown(is_shown: bool, name: str) -> DeltaGenerator:
+    """Unused controls are drawn and hidden, not left out.
+
+    Streamlit does not put a preset's value in the address if its control appears in the same run.
+    """
+    return st.container(key=f"{'used' if is_shown else 'unused'}-{name}")
 
 
 def _reseed() -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from fakecoin.lessons.race import SEQUENCES, Standing, checkpoints, race
-from fakecoin.simulate.experiment import Experiment
+from fakecoin.lessons.race import Standing, checkpoints, race
+from fakecoin.simulate.experiment import SEQUENCES, Experiment
 from fakecoin.ui.jobs import heavy_job
 
 
@@ -15,8 +15,8 @@ def show_detectors(experiment: Experiment) -> None:
     table = st.empty()
     st.caption(
         f"The share of {SEQUENCES} simulated sequences caught, good to about 10 points. A live "
-        "detector (●) catches on reaching 20:1, as in the game. The others are asked afresh at "
-        "each length. Each accuses an ideal coin at most 5% of the time."
+        "detector (●) must reach 20:1, as in the game, and accuses at most 5% of ideal coins "
+        "however long it watches. The others have it easier: they get 5% afresh at each length."
     )
     lengths = checkpoints(experiment.flips)
     results = race(experiment)

@@ -1,6 +1,7 @@
 """Which settings are possible: the map, each covariance's room, and a way back from outside."""
 
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 import streamlit as st
@@ -13,6 +14,11 @@ from fakecoin.ui.simulator.gauges import Gauge, show_gauges
 from fakecoin.ui.simulator.settings import WITH_HABITS, Settings, moment_names
 
 _MAP_ROWS = 201
+
+
+def load_solver() -> None:
+    """Import it while the visitor reads the page, not when they first drag a slider too far."""
+    import_module("scipy.optimize")
 
 
 def offer_nearest(settings: Settings) -> Settings:
@@ -45,11 +51,15 @@ def show_possible(settings: Settings, nearest: Settings | None = None) -> None:
 def _show_map(settings: Settings, nearest: Settings | None) -> None:
     """β₁ runs across, and any other moment up the side."""
     names = moment_names(len(settings.covariances))
-    canvas = st.container()
     up = 0
     if len(names) > 2:
         others = [*range(2, len(names)), 0]
-        up = st.selectbox("Up the side", others, format_func=names.__getitem__, key="map_axis")
+        up = st.selectbox(
+            "Second axis",
+            others,
+            format_func=lambda moment: f"Up the side: {names[moment]}",
+            label_visibility="collapsed",
+        )
 
     heights = np.linspace(-1 if up else 0, 1, _MAP_ROWS)
     moments = np.repeat(_moments(settings)[:, None], _MAP_ROWS, axis=1)
@@ -59,9 +69,9 @@ def _show_map(settings: Settings, nearest: Settings | None) -> None:
         outer[:, (heights < outer[0]) | (heights > outer[1])] = np.nan
 
     traces = [
-        _region("Any two flips (3.2)", heights, *outer)
+        _region("Any two flips", heights, *outer)
         | {"line": {"color": colours.NEUTRAL, "dash": "dot"}},
-        _region("Works (3.1)", heights, *room_for(1, moments[0], moments[1:]))
+        _region("Works", heights, *room_for(1, moments[0], moments[1:]))
         | {
             "fill": "toself",
             "fillcolor": colours.faded(colours.REAL, 0.3),
@@ -74,8 +84,7 @@ def _show_map(settings: Settings, nearest: Settings | None) -> None:
     figure = charts.chart(traces, x=names[1], y=names[up], height=360).update_layout(
         xaxis_range=[-1.05, 1.05], yaxis_range=[heights[0] - 0.05, 1.05]
     )
-    with canvas:
-        charts.show(figure, key="map")
+    charts.show(figure, key="map")
 
 
 def _show_room(settings: Settings) -> None:

@@ -34,10 +34,10 @@ def show_sequence(settings: Settings, batch: Flips) -> None:
         )
         if st.button("Open in the game", type="tertiary", icon=":material/play_arrow:"):
             handoff.open_in_game(flips)
-        if st.button(f"Compare on {len(batch)}", type="tertiary", icon=":material/balance:"):
+        if st.button("Send to Compare", type="tertiary", icon=":material/balance:"):
             handoff.open_in_compare(f"{title} (simulated)", named())
         st.download_button(
-            f"Download {len(batch)}",
+            f"Download {len(batch)} sequences",
             as_csv,
             "simulated-flips.csv",
             "text/csv",

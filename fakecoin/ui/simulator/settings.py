@@ -15,7 +15,7 @@ from fakecoin.simulate import (
 )
 from fakecoin.simulate.bounds import MAX_LAGS, why_impossible
 from fakecoin.simulate.coins import SAME_SIDE_RATE
-from fakecoin.ui.linked import Choice, Number
+from fakecoin.ui.linked import Choice, Control, Number
 
 
 class Kind(StrEnum):
@@ -43,13 +43,11 @@ EPSILON = Number("drift", Drift.epsilon, 0.0, 0.1, 0.005)
 DELTA = Number("sign_change", 0.02, 0.0, 0.1, 0.002)
 FLIPS = Choice("flips", 200, (50, 100, 200, 500))
 SEED = Number("seed", 1, 0, 999_999_999, 1)
-CONTROLS = (KIND, SAME_SIDE, P, LAGS, *COVARIANCES, EPSILON, DELTA, FLIPS, SEED)
+CONTROLS: list[Control] = [KIND, SAME_SIDE, P, LAGS, *COVARIANCES, EPSILON, DELTA, FLIPS, SEED]
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Fields that the kind does not use keep their defaults, so equal sources compare equal."""
-
     kind: Kind
     same_side: float = SAME_SIDE.default
     p: float = P.default
@@ -81,20 +79,32 @@ class Settings:
         drift = Drift(self.epsilon, delta, together=self.kind == Kind.TOGETHER)
         return DriftingFaker(self.p, self.covariances, drift)
 
+    def tidied(self) -> "Settings":
+        """With defaults in the fields that the kind does not use, so equal sources are equal."""
+        plain = Settings(self.kind)
+        if self.kind not in WITH_HABITS:
+            return replace(plain, same_side=self.same_side) if self.kind == Kind.TOSSED else plain
+        return replace(
+            self,
+            same_side=plain.same_side,
+            epsilon=self.epsilon if self.kind in DRIFTING else plain.epsilon,
+            delta=self.delta if self.kind in SIGN_CHANGING else plain.delta,
+        )
+
     def control_values(self) -> dict[str, object]:
         """Each control's value, by its key."""
-        padded = self.covariances + (0.0,) * (MAX_LAGS - len(self.covariances))
-        has_habits = self.kind in WITH_HABITS
-        values = {KIND.key: self.kind, SAME_SIDE.key: self.same_side}
-        habits = {
-            control.key: value for control, value in zip(COVARIANCES, padded, strict=True)
-        } | {
+        covariances = {control.key: control.default for control in COVARIANCES}
+        if self.kind in WITH_HABITS:
+            covariances.update(zip(list(covariances), self.covariances, strict=False))
+        return {
+            KIND.key: self.kind,
+            SAME_SIDE.key: self.same_side,
             P.key: self.p,
             LAGS.key: len(self.covariances),
             EPSILON.key: self.epsilon,
             DELTA.key: self.delta,
+            **covariances,
         }
-        return {**values, **habits} if has_habits else {**values}
 
 
 def _settings_of(source: Source) -> Settings:
@@ -104,9 +114,8 @@ def _settings_of(source: Source) -> Settings:
         case Correlated(p, covariances):
             return Settings(Kind.FIXED, p=p, covariances=tuple(covariances))
         case DriftingFaker(p, covariances, Drift(epsilon, delta, together)):
-            trivial = Settings(Kind.TRIVIAL, p=p, covariances=tuple(covariances), epsilon=epsilon)
-            kind = Kind.TOGETHER if together else Kind.SIGN_CHANGE
-            return replace(trivial, kind=kind, delta=delta) if delta else trivial
+            kind = Kind.TOGETHER if together else Kind.SIGN_CHANGE if delta else Kind.TRIVIAL
+            return Settings(kind, SAME_SIDE.default, p, tuple(covariances), epsilon, delta).tidied()
     return Settings(Kind.IDEAL)
 
 

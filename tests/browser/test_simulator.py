@@ -1,0 +1,49 @@
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+from fakecoin.flips import to_text
+from fakecoin.simulate import PRESETS, Correlated
+
+
+def shown(source, seed=1):
+    """The page shows the first of the 100 sequences that it draws."""
+    return to_text(source.sample(200, 100, rng=seed)[0])
+
+
+def expect_flips(page, flips):
+    expect(page.locator(".still-tape")).to_have_attribute("aria-label", flips)
+
+
+def test_presets_and_sliders_make_a_link_that_opens_the_same_flips(app, visit):
+    page = visit(f"{app.url}/simulator?view=Habits&b2=0.3&drift=0.05")
+    page.get_by_text("Changes tactics").click()
+    expect_flips(page, shown(PRESETS["changes-tactics"].source))
+    page.reload()
+    expect_flips(page, shown(PRESETS["changes-tactics"].source))
+
+    page.get_by_text("Streaky").click()
+    expect_flips(page, shown(PRESETS["streaky"].source))
+    page.get_by_role("slider", name="Chance of heads").press("ArrowRight")
+    expect_flips(page, shown(Correlated(0.51, [0.3])))
+    page.get_by_role("button", name="New flips").click()
+    page.wait_for_url("**seed=**")
+    link = dict(parse_qsl(urlsplit(page.url).query))
+    flips = shown(Correlated(0.51, [0.3]), int(link.pop("seed")))
+    assert link == {"view": "Habits", "p": "0.51", "b1": "0.3"}
+    expect_flips(page, flips)
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert flips in download.value.path().read_text().splitlines()[1]
+    page.get_by_role("button", name="Open in the game").click()
+    expect(page.get_by_test_id("flip-pad")).to_have_attribute("data-flips", flips)
+
+
+def test_a_damaged_link_and_an_impossible_setting_are_explained(app, visit):
+    page = visit(f"{app.url}/simulator?lags=2&b1=-0.8&p=nan&flips=9999999")
+    expect(page.get_by_text("This link is damaged")).to_have_count(2)
+    expect(page.get_by_text("tails after TT would need a chance below zero")).to_be_visible()
+    page.get_by_role("button", name="Use the nearest possible").click()
+    expect_flips(page, shown(Correlated(0.5, [-0.56, 0.12])))
+    expect(page.locator(".race")).to_contain_text("Learned filter")
