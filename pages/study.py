@@ -6,7 +6,9 @@ from fakecoin.ui.study import controls
 from fakecoin.ui.study.chooser import choose_study
 from fakecoin.ui.study.views import StudyViews
 
-with page("Toss study", "Does a coin land on the side it started?"):
+LEAD = "Physics says it does 51% of the time. Weigh the evidence in published tosses, or your own."
+
+with page("Toss study", "Does a coin land on the side it started?", LEAD):
     check_link(controls.linked_controls())
     with st.container():
         chosen = choose_study()

@@ -7,6 +7,7 @@ normal approximation.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,14 @@ class Estimate(NamedTuple):
     def clear_of_half(self) -> float:
         """How far the whole interval is from 50%; negative when it includes 50%."""
         return max(self.low - 0.5, 0.5 - self.high)
+
+
+class Density(NamedTuple):
+    rates: Floats
+    heights: Floats
+
+    def at(self, rates: Floats) -> Floats:
+        return np.interp(rates, self.rates, self.heights, left=0, right=0)
 
 
 class EstimatePriors(NamedTuple):
@@ -84,10 +93,9 @@ class Shrunken:
     spread: Estimate | None
     """How far one spread moves a rate of 50%; None for a single group."""
     groups: tuple[Estimate, ...]
-    rates: Floats
-    """Where the next two give the typical rate's density."""
-    prior: Floats
-    posterior: Floats
+    prior: Density
+    """Of the typical rate, as is the posterior."""
+    posterior: Density
 
 
 def observed(hits: int, tosses: int) -> Estimate:
@@ -121,19 +129,16 @@ def shrink(hits: Ints, tosses: Ints, priors: EstimatePriors = HEAVY_TAILED) -> S
     group_shares = grid.group_shares()
     estimates = [_summary(grid.logits, shares, special.expit) for shares in group_shares]
     if len(hits) == 1:
-        logits, shares, prior, spread = grid.logits, group_shares[0], grid.group_prior(), None
+        logits, shares, spread = grid.logits, group_shares[0], None
     else:
-        logits, shares, prior = grid.means, grid.mean_shares, _mean_prior(grid.means, priors)
+        logits, shares = grid.means, grid.mean_shares
         spread = _summary(grid.log_spreads, grid.spread_shares, _as_difference)
-    rates = special.expit(logits)
-    widths = _widths(logits) * rates * special.expit(-logits)
     return Shrunken(
         typical=_summary(logits, shares, special.expit),
         spread=spread,
         groups=tuple(estimates[place] for place in group),
-        rates=rates,
-        prior=prior / widths,
-        posterior=shares / widths,
+        prior=_prior_density(priors, of_one_group=len(hits) == 1),
+        posterior=_density(logits, shares),
     )
 
 
@@ -150,8 +155,6 @@ class _Grid:
         priors: EstimatePriors,
     ) -> None:
         self.logits, self.means, self.log_spreads = logits, means, log_spreads
-        self._priors = priors
-        self._repeats = repeats
         hits, tosses = distinct.T
         logs = np.outer(hits, logits) + np.outer(tosses, special.log_expit(-logits))
         self._likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
@@ -167,13 +170,20 @@ class _Grid:
         shares = (self._shares / self._marginals) @ self._cells * self._likelihoods
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
-    def group_prior(self) -> Floats:
-        """What the priors expect of one group's logit."""
-        means, log_spreads = _BACKGROUND[::2], np.log(_FIRST_SPREADS)
-        spreads = special.softmax(_log_spread_prior(log_spreads, self._priors))
-        shares = np.outer(_mean_prior(means, self._priors), spreads).ravel()
-        chances = shares @ _cell_chances(means, means, log_spreads, self._priors)
-        return np.interp(self.logits, means, chances / _widths(means)) * _widths(self.logits)
+
+@lru_cache(maxsize=4)
+def _prior_density(priors: EstimatePriors, *, of_one_group: bool) -> Density:
+    shares = _mean_prior(_BACKGROUND, priors)
+    if of_one_group:
+        log_spreads = np.log(_FIRST_SPREADS)
+        joint = np.outer(shares, special.softmax(_log_spread_prior(log_spreads, priors)))
+        shares = joint.ravel() @ _cell_chances(_BACKGROUND, _BACKGROUND, log_spreads, priors)
+    return _density(_BACKGROUND, shares)
+
+
+def _density(logits: Floats, shares: Floats) -> Density:
+    rates = special.expit(logits)
+    return Density(rates, shares / (_widths(logits) * rates * special.expit(-logits)))
 
 
 def _cell_chances(

@@ -24,7 +24,7 @@ def size_needed(prior: RatePrior, *, tossers: int, spread: float) -> StudySize:
     tosses removes the second part, so tossers are added if it would take over half.
     """
     variance = _variance_for_strong_evidence(prior)
-    tossers = max(tossers, math.ceil(2 * spread**2 / variance))
+    tossers = max(tossers, rounded(math.ceil(2 * spread**2 / variance), 2))
     return StudySize(rounded(4 / (variance - spread**2 / tossers), 2), tossers)
 
 

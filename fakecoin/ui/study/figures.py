@@ -46,10 +46,10 @@ def forest(rates: Sequence[GroupRate], axis: str) -> go.Figure:
 
 
 def prior_and_posterior(shrunken: Shrunken, axis: str) -> go.Figure:
-    value, low, high = shrunken.typical
+    _, low, high = shrunken.typical
     reach = max(high - low, 0.004)
     shown = max(min(low, 0.5) - reach, 0), min(max(high, 0.5) + reach, 1)
-    rates = np.union1d(np.linspace(*shown, 300), np.linspace(low, high, 60))
+    rates = np.union1d(np.linspace(*shown, 300), np.linspace(low, high, 40))
     curves = {
         "Before the tosses (prior)": (shrunken.prior, colours.NEUTRAL),
         "After them (posterior)": (shrunken.posterior, colours.ACCENT),
@@ -58,7 +58,7 @@ def prior_and_posterior(shrunken: Shrunken, axis: str) -> go.Figure:
         {
             "name": name,
             "x": rates,
-            "y": np.interp(rates, shrunken.rates, density),
+            "y": density.at(rates),
             "line": {"color": colour},
             "fill": "tozeroy",
             "fillcolor": colours.faded(colour),
@@ -68,8 +68,12 @@ def prior_and_posterior(shrunken: Shrunken, axis: str) -> go.Figure:
     ]
     figure = chart(traces, x=axis, y="Plausibility", height=300)
     # All heads puts a spike at 100%, which would flatten everything else.
-    top = min(shrunken.posterior.max(), 6 * np.interp(value, shrunken.rates, shrunken.posterior))
-    figure.update_yaxes(showticklabels=False, showgrid=False, range=[0, 1.08 * top])
+    peaks = (
+        shrunken.prior.at(rates),
+        shrunken.posterior.at(rates[(rates > 0.005) & (rates < 0.995)]),
+    )
+    top = np.concatenate(peaks).max()
+    figure.update_yaxes(showticklabels=False, showgrid=False, range=[0, 1.15 * top])
     return _as_rate_axis(figure, "x")
 
 
@@ -188,7 +192,9 @@ def _squeezed(log_bayes_factors: Sequence[float]) -> list[float]:
 
 
 def _as_evidence_axis(figure: go.Figure, axis: str, logs: Sequence[float]) -> go.Figure:
-    low, high = _squeezed([min(*logs, -STRONG), max(*logs, STRONG)])
+    # The grey band is shown whole, unless everything lies to one side of it.
+    floor, ceiling = -STRONG * (min(logs) < STRONG), STRONG * (max(logs) > -STRONG)
+    low, high = _squeezed([min(*logs, floor), max(*logs, ceiling)])
     stride = 1 + int((high - low) / (8 if axis == "y" else 4))
     powers = [2**step for step in range(0, 40, stride)]
     digits = [*(-power for power in reversed(powers)), 0, *powers]

@@ -17,6 +17,7 @@ from fakecoin.ui.study import figures
 Progress: TypeAlias = Callable[[float], None]
 _Item = TypeVar("_Item")
 
+_TRY_ANOTHER = "The simulated study shows how it would look."
 _BAND = "In the grey band the evidence is weaker than 10 to 1 either way."
 
 
@@ -34,7 +35,7 @@ def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Panel:
     if not analysis.tells(outcome):
         return _untold(table.title, outcome)
     if not table.rows:
-        return Panel(table.title, f"These tosses name no {group}.")
+        return Panel(table.title, f"These tosses name no {group}. {_TRY_ANOTHER}")
     note = (
         f"Grey is what each {group}'s own tosses show. The estimate pulls that towards the others, "
         "the more so the fewer the tosses, since part of any lead is luck. Bars are 95% intervals."
@@ -112,7 +113,7 @@ def practice(analysis: Analysis, _: Progress) -> Panel:
         return _untold(title, "same_side")
     stages = trends.practice(analysis)
     if len(stages) < 2:
-        return Panel(title, "This needs 100 or more single tosses in order; totals will not do.")
+        return Panel(title, f"This needs 100 or more tosses in order, not totals. {_TRY_ANOTHER}")
     note = (
         "Everyone's first tosses are on the left, with 95% intervals. Only those who kept going "
         "reach the right, so a slope may be who stayed and not what they learnt."
@@ -168,7 +169,9 @@ SLOW_PANELS: dict[str, tuple[Callable[[Analysis, Progress], Panel], ...]] = {
 
 
 def _untold(title: str, outcome: Outcome) -> Panel:
-    return Panel(title, f"This {UNTESTABLE_WORDS[outcome]}, which these tosses do not have.")
+    return Panel(
+        title, f"This {UNTESTABLE_WORDS[outcome]}, which these tosses lack. {_TRY_ANOTHER}"
+    )
 
 
 def _describe(priors: Priors) -> str:

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import pandas as pd
 import streamlit as st
 
 from fakecoin.files.export import study_to_csv, tables_to_xlsx
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.tables import Table, all_tables
 from fakecoin.study.verdict import verdict
-from fakecoin.study.wording import counted
+from fakecoin.study.wording import OUTCOME_WORDS, counted
 from fakecoin.ui import charts
 from fakecoin.ui.frame import PAGES
 from fakecoin.ui.jobs import heavy_job
@@ -21,6 +20,9 @@ from fakecoin.ui.study.chooser import ChosenStudy
 from fakecoin.ui.study.controls import Models, RatesView
 from fakecoin.ui.study.panels import Panel, Progress
 from fakecoin.ui.text import plain
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _Result = TypeVar("_Result")
 
@@ -56,10 +58,22 @@ class StudyViews:
         size = f"{counted(counts.tosses, 'toss')} by {counted(len(counts.tossers), 'tosser')}"
         if coins := sum(map(bool, counts.coins)):
             size += f" with {counted(coins, 'coin')}"
-        with st.container(border=True, key="verdict", gap="xsmall"):
+        words, figures = st.container(border=True, key="verdict").columns([7, 2], gap="medium")
+        with words, st.container(gap="xsmall"):
             st.caption(size)
             st.subheader(judged.headline, anchor=False)
             st.markdown("\n".join(f"- {plain(reason)}" for reason in judged.reasons))
+        with figures, st.container(horizontal=True):
+            for outcome, label in OUTCOME_WORDS.items():
+                if self._analysis.tells(outcome):
+                    value, low, high = self._analysis.pooled(outcome)
+                    st.metric(
+                        f"{label}, of all tosses",
+                        f"{value:.2%}",
+                        delta_description=f"{low:.2%} to {high:.2%}",
+                        help="With its 95% interval, as if all tossers and coins were alike.",
+                        width=160,
+                    )
 
     def rates(self, view: RatesView) -> None:
         forest = self._panel(panels.rates, view.outcome, view.grouping)
@@ -158,7 +172,9 @@ def _draw_table(table: Table) -> None:
     )
 
 
-def _frame(table: Table) -> pd.DataFrame:
+def _frame(table: Table) -> "pd.DataFrame":
+    import pandas as pd  # It is slow to import, and the verdict need not wait for it.
+
     return pd.DataFrame(list(table.rows), columns=list(table.columns))
 
 

@@ -1,0 +1,81 @@
+import json
+from pathlib import Path
+
+import pytest
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+COUNTS = SAMPLES / "counts.csv"
+
+
+@pytest.fixture
+def tosses(run_cli):
+    def run(*arguments):
+        status, output, _ = run_cli("tosses", *arguments, "--json")
+        assert status == 0
+        return json.loads(output)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "name", ["trials.csv", "counts.csv", "no-start-side.csv", "upper-case-unknown-start.csv"]
+)
+def test_json_has_the_samples_counts(tosses, name):
+    result = tosses(SAMPLES / name)
+    result["tosser_count"] = len(result["tossers"])
+    expected = {key: value for key, value in EXPECTED[name].items() if key != "note"}
+    assert {key: result[key] for key in expected} == expected
+    assert sum(tosser["tosses"] for tosser in result["tossers"]) == result["tosses"]
+    for outcome in "same_side", "heads":
+        assert (result["log_inclusion_bayes_factors"][outcome] is None) == (result[outcome] is None)
+
+
+def test_the_thesis_preset_adds_its_models(tosses):
+    assert "log_evidence" not in tosses(COUNTS)
+    logs = tosses(COUNTS, "--preset", "thesis")["log_evidence"]
+    assert list(logs) == ["null", "simple", "tossers", "coins", "both"]
+    assert logs["null"] == pytest.approx(-1039.72, abs=0.01)  # 1,500 log 2
+    unknown = tosses(SAMPLES / "no-start-side.csv", "--preset", "thesis")["log_evidence"]
+    assert set(unknown.values()) == {None}
+
+
+def test_a_prior_that_expects_a_large_bias_loses(tosses):
+    usual, bold = (
+        tosses(COUNTS, *options)["log_inclusion_bayes_factors"]["same_side"]
+        for options in ([], ["--same-side-prior", "700,300"])
+    )
+    assert bold < -10 < 0 < usual
+
+
+def test_people_get_the_verdict_before_any_table(run_cli):
+    status, output, _ = run_cli("tosses", COUNTS, "--leave-out", "B-tosser")
+    assert status == 0
+    assert output.index("Too few tosses to tell") < output.index("Evidence for each claim")
+    assert "523 of 1,000 tosses" in output
+
+
+def test_one_bad_file_does_not_discard_the_others(run_cli, tmp_path):
+    (tmp_path / "notes.txt").write_text("remember to buy coins")
+    status, output, _ = run_cli("tosses", COUNTS, tmp_path / "notes.txt", "--json")
+    result = json.loads(output)
+    assert (status, result["tosses"], len(result["skipped_files"])) == (1, 1500, 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--same-side-prior", "lots"], "two numbers"),
+        (["--same-side-prior", "nan,1"], "between 1 and"),
+        (["--same-side-prior", "100,900"], "cut off"),
+        (["--tosser-spread", "0"], "between 0.001 and"),
+        (["--preset", "thesis", "--heads-prior", "1,1"], "no bias to heads"),
+        (["--leave-out", "Nobody"], "no tosser called"),
+        (["--report", "tosses.csv"], "must end in .html"),
+        (["--report", "/no/such/folder/report.html"], "Cannot write"),
+    ],
+)
+def test_bad_options_get_one_line(run_cli, options, cause):
+    status, output, errors = run_cli("tosses", COUNTS, *options)
+    assert (status, output, errors.count("\n")) == (2, "", 1)
+    assert cause in errors
