@@ -11,7 +11,7 @@ import typer
 from fakecoin.cli.output import complain, say
 from fakecoin.errors import InputError
 from fakecoin.files import Account, Direction, Reading, ReadOptions, Role, StartRule
-from fakecoin.files.account import quoted
+from fakecoin.files.account import NO_STARTS, quoted
 from fakecoin.files.vocabulary import role_named
 
 FilesArgument = Annotated[
@@ -77,6 +77,8 @@ def print_accounts(reading: Reading) -> None:
                 say(f"  {name}: {text}")
             for remark in account.remarks:
                 say(f"  - {remark}")
+            if account.starts == NO_STARTS:
+                say("  - If you know how the tosses started, say so with --start")
     say()
 
 

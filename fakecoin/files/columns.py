@@ -65,38 +65,49 @@ class _Candidate:
 
 def find_columns(table: Table, options: ReadOptions) -> dict[Role, int]:
     """The index of the column for each role that the table has."""
-    candidates = _candidates(table)
-    chosen = {Role(role): _index_of(name, table) for role, name in options.columns.items()}
-    roles = {role: index for role, index in chosen.items() if index is not None}
-
-    def free() -> list[_Candidate]:
-        return [column for column in candidates if column.index not in roles.values()]
-
-    def assign(role: Role | None, column: _Candidate | None) -> None:
-        if role and column and role not in roles and role not in chosen:
-            roles[role] = column.index
-
+    columns = _candidates(table)
+    roles: dict[Role, int | None] = {}
     try:
-        for column in free() if table.is_export else ():
-            assign(column.named, column)
-        if Role.SEQUENCE not in roles | chosen and not table.is_export:
-            assign(Role.SEQUENCE, _sequence(free(), table, options))
-        sequence = next((c for c in candidates if c.index == roles.get(Role.SEQUENCE)), None)
-        for column in sorted(free(), key=_preference):
-            assign(_by_name(column, sequence), column)
-        assign(Role.FREQUENCY, _frequency(candidates, sequence, table))
-        if sequence and Role.START not in roles | chosen:
-            assign(Role.START, _start_by_content(free(), sequence, table))
-        assign(Role.LABEL, next((c for c in free() if c.mostly(FAKE_WORDS | REAL_WORDS)), None))
-        for column in sorted(free(), key=lambda c: c.kind is Kind.TEXT) if sequence else ():
-            assign(_by_content(column, roles, table), column)
+        roles |= {Role(role): _index_of(name, table) for role, name in options.columns.items()}
+        _assign_roles(roles, columns, table, options)
     finally:
         # The user needs the list of columns most when there is a question about them.
         account, held = table.log.account, {index: role for role, index in roles.items()}
         account.columns = account.columns or [
-            Column(c.index + 1, c.heading, c.cells[0][:40], held.get(c.index)) for c in candidates
+            Column(c.index + 1, c.heading, c.cells[0][:40], held.get(c.index)) for c in columns
         ]
-    return roles
+    return {role: index for role, index in roles.items() if index is not None}
+
+
+def _assign_roles(
+    roles: dict[Role, int | None], columns: list[_Candidate], table: Table, options: ReadOptions
+) -> None:
+    """Fill in the roles that the user has left open, the surest first."""
+
+    def free() -> list[_Candidate]:
+        return [column for column in columns if column.index not in roles.values()]
+
+    def assign(role: Role | None, column: _Candidate | None) -> None:
+        if role and column:
+            roles.setdefault(role, column.index)
+
+    if table.is_export:
+        for column in free():
+            assign(column.named, column)
+        return
+    if Role.SEQUENCE not in roles:
+        assign(Role.SEQUENCE, _sequence(free(), table, options))
+    sequence = next((c for c in columns if c.index == roles.get(Role.SEQUENCE)), None)
+    for column in sorted(free(), key=_preference):
+        assign(_by_name(column, sequence), column)
+    if sequence is None:
+        return
+    assign(Role.FREQUENCY, _frequency(columns, sequence, table))
+    if Role.START not in roles:
+        assign(Role.START, _start_by_content(free(), sequence, table))
+    assign(Role.LABEL, next((c for c in free() if c.mostly(FAKE_WORDS | REAL_WORDS)), None))
+    for column in sorted(free(), key=lambda column: column.kind is Kind.TEXT):
+        assign(_by_content(column, sequence, roles, table), column)
 
 
 def _candidates(table: Table) -> list[_Candidate]:
@@ -174,12 +185,10 @@ def _could_be_tosses(column: _Candidate, *, alone: bool) -> bool:
     return _is_two_valued(column) and (alone or column.kind is Kind.LETTER)
 
 
-def _frequency(
-    columns: list[_Candidate], sequence: _Candidate | None, table: Table
-) -> _Candidate | None:
+def _frequency(columns: list[_Candidate], sequence: _Candidate, table: Table) -> _Candidate | None:
     """In "Heads, 52" and "Tails, 48", the number says how often. No such row comes twice."""
     numbers = [c for c in columns if c.kind is Kind.NUMBER and c.named is not Role.TOSSER]
-    if not sequence or sequence.kind not in ONE_TOSS or len(numbers) != 1 or table.is_export:
+    if sequence.kind not in ONE_TOSS or len(numbers) != 1:
         return None
     (column,) = numbers
     if column.named not in (None, Role.TOSSES) or column.cells[:2] in (
@@ -254,7 +263,9 @@ def _is_in_h_and_t(sequence: _Candidate) -> bool:
     return any(kind_of(letter) is Kind.SIDE for letter in sequence.cells[0][:5])
 
 
-def _by_content(column: _Candidate, roles: Mapping[Role, int], table: Table) -> Role | None:
+def _by_content(
+    column: _Candidate, sequence: _Candidate, roles: Mapping[Role, int | None], table: Table
+) -> Role | None:
     if column.named is not None or column.share < 0.5:
         return None
     if column.kind in (Kind.DATE, Kind.COIN):
@@ -264,11 +275,14 @@ def _by_content(column: _Candidate, roles: Mapping[Role, int], table: Table) -> 
         return None
     if column.kind is Kind.NUMBER or all(map(TRIAL_NAME.fullmatch, column.cells)):
         varies = len(column.cells) == 1 or len(set(column.cells)) > 1
-        return Role.TRIAL if varies and column.index < roles[Role.SEQUENCE] else None
-    if column.kind is not Kind.TEXT or column.index > roles[Role.SEQUENCE]:
+        return Role.TRIAL if varies and column.index < sequence.index else None
+    if column.kind is not Kind.TEXT or column.index > sequence.index:
         return None  # Names come before the tosses, and comments after.
     # The entry scripts write a coin after the date or the start; a list of people begins with them.
-    leads = all(column.index < roles.get(role, WIDEST) for role in (Role.DATE, Role.START))
+    leads = all(
+        (index := roles.get(role)) is None or column.index < index
+        for role in (Role.DATE, Role.START)
+    )
     role = Role.TOSSER if leads or Role.COIN in roles else Role.COIN
     if role not in roles:
         table.log.remark(f"Column {column.index + 1} has no heading, and was read as the {role}")

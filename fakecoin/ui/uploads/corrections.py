@@ -1,15 +1,22 @@
 """Forms in which a visitor answers a question about a file, or corrects how it is read."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from fakecoin.files import Account, Direction, QuestionError, ReadOptions, Role, StartRule
+from fakecoin.files import Account, Direction, ReadOptions, Role, StartRule
 from fakecoin.files.options import NO_COLUMN
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.shelf import Shelf
+
+START_ANSWERS = {
+    "Each toss started where the last one landed": ReadOptions(start=StartRule.CHAINED),
+    "All started heads up": ReadOptions(start=StartRule.HEADS),
+    "All started tails up": ReadOptions(start=StartRule.TAILS),
+}
 
 _ROLES = {
     Role.SEQUENCE: "Heads and tails",
@@ -33,11 +40,10 @@ _START_RULES = {
 }
 
 
-def answer_form(shelf: Shelf[Any], account: Account, question: QuestionError) -> None:
-    """One button for each likely answer."""
+def answer_buttons(shelf: Shelf[Any], account: Account, answers: Mapping[str, ReadOptions]) -> None:
     options = shelf.uploads[account.file].options
     with st.container(horizontal=True):
-        for answer, changes in question.answers.items():
+        for answer, changes in answers.items():
             st.button(
                 plain(answer),
                 key=f"{shelf.key}-{account.file}-answer-{answer}",
@@ -57,7 +63,7 @@ def correction_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> No
         columns = _column_choices(account, roles, key)
         with st.container(horizontal=True):
             heads, tails, failed = (
-                st.text_input(label, value, 20, f"{key}-{label}", placeholder=usual, width=140)
+                st.text_input(label, value, 20, f"{key}-{label}", placeholder=usual, width=155)
                 for label, value, usual in [
                     ("Letter for heads", options.heads, "h or 1"),
                     ("Letter for tails", options.tails, "t or 0"),
@@ -74,7 +80,7 @@ def correction_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> No
                 width=380,
             )
             trials_in = options.trials_in and st.selectbox(
-                "Trials run along", Direction, [*Direction].index(options.trials_in), width=140
+                "Trials run along", Direction, [*Direction].index(options.trials_in), width=155
             )
         with st.container(horizontal=True, vertical_alignment="center"):
             submitted = st.form_submit_button("Read it again", type="primary")
@@ -101,12 +107,13 @@ def _column_choices(account: Account, roles: dict[Role, str], key: str) -> dict[
     }
     found = {column.role: str(column.number) for column in account.columns}
     moved = {}
+    st.markdown("Which column holds what?")
     with st.container(horizontal=True):
         for role, label in roles.items():
             now = found.get(role, NO_COLUMN)
             index = list(labels).index(now)
             choice = st.selectbox(
-                label, labels, index, labels.__getitem__, f"{key}-{role}", width=220
+                label, labels, index, labels.__getitem__, f"{key}-{role}", width=155
             )
             if choice != now:
                 moved[role] = choice

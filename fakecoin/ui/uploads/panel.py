@@ -5,9 +5,10 @@ from typing import Any
 import streamlit as st
 
 from fakecoin.files import Account, QuestionError
+from fakecoin.files.account import NO_STARTS
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.text import plain
-from fakecoin.ui.uploads.corrections import answer_form, correction_form
+from fakecoin.ui.uploads.corrections import START_ANSWERS, answer_buttons, correction_form
 from fakecoin.ui.uploads.intake import take_files
 from fakecoin.ui.uploads.shelf import Shelf
 
@@ -38,13 +39,14 @@ def _problem(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
         if isinstance(problem, QuestionError):
             text = f"**{name}** is left out until you answer. {plain(str(problem))}"
             st.warning(text, icon=":material/help:")
-            answer_form(shelf, account, problem)
+            answer_buttons(shelf, account, problem.answers)
         else:
             st.error(f"**{name}** is left out. {plain(str(problem))}", icon=":material/error:")
         _actions(shelf, account, has_starts)
 
 
 def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> None:
+    accounts = sorted(accounts, key=lambda account: not account.cautions)
     account = accounts[0]
     if len(accounts) > 1:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -59,13 +61,17 @@ def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> N
             )
         _overview(accounts)
         by_name = {account.file: account for account in accounts}
-        account = by_name[st.selectbox("Look closer at", by_name, key=f"{shelf.key}-chosen")]
+        account = by_name[
+            st.selectbox("See how a file was read", by_name, key=f"{shelf.key}-chosen")
+        ]
     st.markdown(f":material/check_circle: **{plain(account.file)}**: {account.summary}")
     lines = [f"**{name}:** {plain(text)}" for name, text in account.details.items()]
     remarks = [f"- {plain(str(remark))}" for remark in account.remarks]
-    st.caption("  \n".join(lines) + "\n" + "\n".join(remarks[:_REMARKS_SHOWN]))
+    st.markdown("  \n".join(lines) + "\n" + "\n".join(remarks[:_REMARKS_SHOWN]))
     if more := remarks[_REMARKS_SHOWN:]:
-        st.expander(f"{len(more)} more").caption("\n".join(more))
+        st.expander(f"{len(more)} more").markdown("\n".join(more))
+    if has_starts and account.starts == NO_STARTS:
+        answer_buttons(shelf, account, START_ANSWERS)
     _actions(shelf, account, has_starts)
 
 

@@ -3,6 +3,7 @@
 Streamlit forgets a widget's files when the visitor opens another page, so they are moved here.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Self, TypeVar, cast
@@ -88,6 +89,10 @@ class Shelf(Generic[AnyReading]):
                     upload.account = upload.reading.accounts[0]
                 except NothingReadError as error:
                     upload.account = error.accounts[0]
+                except Exception:  # The visitor must still be able to remove the file.
+                    logging.getLogger(__name__).exception("A reader failed")
+                    problem = InputError("Something went wrong on our side in reading it.")
+                    upload.account = Account(upload.file.name, problem=problem)
         readings = [upload.reading for upload in self.uploads.values() if upload.reading]
         self.reading = self.join(readings) if readings else None
         self.is_stale = False

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
+    page = visit(f"{app.url}/study?data=upload")
+    odd_name = "**b** :red[old].txt"
+    page.locator("input[type=file]").set_input_files(
+        [
+            {"name": name, "mimeType": "text/plain", "buffer": content}
+            for name, content in [
+                ("letters.csv", (SAMPLES / "other-letters.csv").read_bytes()),
+                (odd_name, b" "),
+            ]
+        ]
+    )
+    expect(page.get_by_role("alert").filter(has_text="It is empty")).to_contain_text("**b**")
+
+    page.get_by_role("button", name="K is heads, M is tails").click()
+    expect(page.get_by_text("letters.csv: 160 tosses kept")).to_be_visible()
+    expect(page.get_by_text("The stray character “f” was skipped: 14 (lines 2–5)")).to_be_visible()
+    page.get_by_role("button", name="Remove this file").first.click()
+    expect(page.get_by_text("It is empty")).to_be_hidden()
+
+    page.get_by_text("Correct how it is read").click()
+    page.get_by_label("For a failed toss").fill("F")
+    page.get_by_role("button", name="Read it again").click()
+    corrected = page.get_by_text("Failed tosses were left out: 14 (lines 2–5)")
+    expect(corrected).to_be_visible()
+
+    page.get_by_role("link", name="Audit", exact=True).click()
+    page.wait_for_url("**/audit*")
+    expect(page.get_by_text("Does a coin land")).to_be_hidden()
+    expect(corrected).to_be_visible()
