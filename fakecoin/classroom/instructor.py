@@ -71,6 +71,10 @@ class Instructor:
             )
         return cls(database, code, secret)
 
+    def room(self) -> Room:
+        with self.database.read() as connection:
+            return self._room(connection)
+
     def look(self) -> tuple[Room, tuple[Entry, ...]]:
         """The room and every entry in it, tasks included."""
         with self.database.read() as connection:

@@ -5,8 +5,10 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+import segno
 
 from fakecoin.classroom.address import phone_urls
+from fakecoin.ui.classroom.lobby import invitation
 
 LOCAL = "http://localhost:8501/classroom"
 
@@ -58,3 +60,10 @@ def test_a_laptop_on_no_network_has_none_either(interfaces):
 )
 def test_behind_a_proxy_phones_use_the_instructors_address(url):
     assert phone_urls(url, "localhost") == [url]
+
+
+def test_the_qr_code_leads_straight_into_the_room():
+    shown = invitation(phone_urls(LOCAL, "0.0.0.0")[0], "BCDFGH")
+    qr = segno.make_qr("http://192.168.1.23:8501/classroom?room=BCDFGH", error="m")
+    assert qr.svg_data_uri(scale=8, light="white") in shown
+    assert ">http://192.168.1.23:8501/classroom<" in shown

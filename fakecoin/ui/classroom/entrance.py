@@ -20,7 +20,7 @@ _MODES = {"A secret half tosses": False, "Everyone fakes": True}
 _STEPS = {
     ":material/qr_code_2: Project the code": "Students join on their phones, with just a nickname.",
     ":material/visibility_off: Each gets a secret task": "Toss a real coin, or make the flips up.",
-    ":material/celebration: Reveal": "The detector says who faked. Then everyone sees the truth.",
+    ":material/celebration: Reveal": "The detector says who faked, then the truth comes out.",
 }
 
 
@@ -39,6 +39,7 @@ def entrance() -> None:
         if keyring:
             door().database.check()
             _list_own_rooms(keyring)
+    st.space()
     for column, (step, detail) in zip(st.columns(len(_STEPS)), _STEPS.items(), strict=True):
         column.markdown(f"**{step}**  \n{detail}")
 

@@ -42,7 +42,7 @@ def instructor_screen(code: str) -> None:
         # Keyed by stage, so that nothing of one step lingers while the next is drawn.
         with st.container(key=f"stage-{room.stage.name}"):
             _show_stage(instructor, room, entries)
-        redraw_when(lambda: instructor.look()[0] != room, every=POLL_SECONDS)
+        redraw_when(lambda: instructor.room() != room, every=POLL_SECONDS)
 
 
 def _unlock(code: str, keyring: Keyring) -> Instructor | None:
@@ -55,7 +55,7 @@ def _unlock(code: str, keyring: Keyring) -> Instructor | None:
     for secret in (kept, links.secret_in(keyring.offered)):
         instructor = Instructor(door().database, code, secret)
         try:
-            instructor.look()
+            instructor.room()
         except NoSuchRoomError:
             continue
         if secret != kept:
@@ -67,13 +67,13 @@ def _unlock(code: str, keyring: Keyring) -> Instructor | None:
 
 def _show_locked(code: str) -> None:
     st.title("This is the instructor's screen", anchor=False)
-    st.markdown("It needs the room's secret link. If you have used it, the room may be deleted.")
+    st.markdown("It opens only with the room's secret link, and only while the room exists.")
     with st.form("unlock", width=600):
         link = st.text_input("Paste the secret link", type="password", autocomplete="off")
         if st.form_submit_button("Unlock"):
             with reporting_errors():
                 instructor = Instructor(door().database, code, links.secret_in(link))
-                instructor.look()
+                instructor.room()
                 keep_secret(instructor.code, instructor.secret)
                 st.rerun()
     with st.container(horizontal=True):
@@ -82,25 +82,22 @@ def _show_locked(code: str) -> None:
 
 
 def _show_controls(instructor: Instructor, room: Room) -> None:
-    def step(
-        label: str, stage: Stage, *, primary: bool = False, shortcut: str | None = None
-    ) -> None:
-        if st.button(
-            label,
-            type="primary" if primary else "secondary",
-            shortcut=shortcut,
-            key=f"{room.stage.name}-{stage.name}",
-        ):
+    def step(label: str, stage: Stage, shortcut: str | None = None) -> None:
+        onward = stage >= Stage.PLOT and stage > room.stage
+        # A key for each move, so that a double click cannot take two steps.
+        key = f"{room.stage.name}-{stage.name}"
+        if st.button(label, key=key, type="primary" if onward else "secondary", shortcut=shortcut):
             instructor.go_to(stage)
             st.rerun()
 
-    with st.container(key="controls", horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Classroom", type="tertiary", icon=":material/home:", on_click=links.go_to_entrance
         )
         st.badge(plain(room.label), color="orange" if room.simulated else "gray")
         st.space("stretch")
-        manage_button(instructor)
+        with st.container(width="content"):
+            manage_button(instructor)
         if room.stage is Stage.OPEN:
             step("Close the room", Stage.CLOSED)
         elif room.stage is Stage.CLOSED:
@@ -108,10 +105,10 @@ def _show_controls(instructor: Instructor, room: Room) -> None:
         else:
             step("Back", Stage(room.stage - 1), shortcut="Left")
         if room.stage < Stage.PLOT:
-            step("Start the reveal", Stage.PLOT, primary=True)
+            step("Start the reveal", Stage.PLOT)
         elif room.stage < Stage.HABITS:
             following = Stage(room.stage + 1)
-            step(_STEP_NAMES[following], following, primary=True, shortcut="Right")
+            step(_STEP_NAMES[following], following, shortcut="Right")
 
 
 def _show_stage(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:

@@ -10,11 +10,13 @@ import streamlit as st
 
 from fakecoin.classroom import Entry, Instructor, Room, Stage
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.markup import Html, counted, roster, tag
+from fakecoin.ui.classroom.markup import Html, heading, roster, tag
 from fakecoin.ui.frame import reporting_errors
 
 REFRESH_SECONDS = 1
 REPLAY_SECONDS = 9
+FITS_ON_SCREEN = 120
+"""In a larger class, those who have finished go to the end."""
 
 
 def lobby(instructor: Instructor, room: Room) -> None:
@@ -25,30 +27,38 @@ def lobby(instructor: Instructor, room: Room) -> None:
         _show_progress(instructor)
 
 
+def invitation(page_url: str, code: str) -> Html:
+    """The QR code, with the address and the code for those who would rather type."""
+    qr = segno.make_qr(links.join_link(page_url, code), error="m")
+    image = Html(f'<img alt="QR code to join" src="{qr.svg_data_uri(scale=8, light="white")}">')
+    address = tag("b", "", page_url.removeprefix("https://"))
+    words = tag("p", "", "or go to ", address, " and enter")
+    return tag("div", "class-invitation", image, words, _large_code(code))
+
+
+def _large_code(code: str) -> Html:
+    half = len(code) // 2
+    return tag("div", "class-code", tag("span", "", code[:half]), tag("span", "", code[half:]))
+
+
 def _invite(room: Room) -> None:
-    code = tag(
-        "div", "class-code", *(tag("span", "", half) for half in (room.code[:3], room.code[3:]))
-    )
     urls = links.urls_for_phones()
     if room.stage is not Stage.OPEN:
-        st.html(code)
+        st.html(_large_code(room.code))
         st.info("The room is closed: nobody can join or add flips until you reopen it.")
     elif not urls:
-        st.html(code)
+        st.html(_large_code(room.code))
         _explain_localhost(room)
     else:
-        url = st.session_state.get("phone_url") if len(urls) > 1 else None
-        url = url if url in urls else urls[0]
-        qr = segno.make_qr(links.join_link(url, room.code), error="m")
-        image = f'<img alt="QR code to join" src="{qr.svg_data_uri(scale=8, light="white")}">'
-        typed = tag("p", "", "or go to ", tag("b", "", url.removeprefix("https://")), " and enter")
-        st.html(tag("div", "class-invitation", Html(image), typed, code))
-        if len(urls) > 1:
-            with st.popover("Phones can't connect?", type="tertiary"):
-                st.radio("This computer's addresses", urls, key="phone_url")
-                st.caption(
-                    "The phones must be on the same network, and its firewall must let them in."
-                )
+        place = st.empty()
+        with st.popover("Phones can't connect?", type="tertiary"):
+            st.markdown(
+                "If the app runs on this computer, the phones must be on the same network, and "
+                "its firewall must let them in. Campus Wi-Fi often keeps devices apart: "
+                "then use a phone's hotspot, or put the app on a server."
+            )
+            url = st.radio("Try another address", urls) if len(urls) > 1 else urls[0]
+        place.html(invitation(url, room.code))
 
 
 def _explain_localhost(room: Room) -> None:
@@ -71,16 +81,10 @@ def _show_progress(instructor: Instructor) -> None:
         finished = sum(len(entry.flips) == room.length for entry in shown)
         tasks = "Everyone fakes" if room.everyone_fakes else "Half of you toss, half of you fake"
         title = f"{finished} of {len(shown)} finished" if shown else "Waiting for the class…"
-        chips = [_chip(entry, room.length) for entry in shown]
-        st.html(
-            tag(
-                "div",
-                "class-slide",
-                tag("h1", "", title),
-                tag("p", "", f"{tasks}: {counted(room.length, 'flip')} each."),
-                roster(chips, len(chips)),
-            )
-        )
+        if len(shown) > FITS_ON_SCREEN:
+            shown = sorted(shown, key=lambda entry: len(entry.flips) == room.length)
+        chips = roster((_chip(entry, room.length) for entry in shown), len(shown))
+        st.html(heading(title, f"{tasks}: {room.length} flips each.") + chips)
 
 
 def _still_arriving(room: Room, entries: Sequence[Entry]) -> list[Entry]:

@@ -38,6 +38,10 @@ def say_waiting_for_browser(doing: str) -> None:
     st.html(tag("div", "class-waiting", doing, advice))
 
 
+def heading(title: str, detail: str) -> Html:
+    return tag("div", "class-slide", tag("h1", "", title), tag("p", "", detail))
+
+
 def flip_tape(flips: Flips) -> Html:
     columns = 20 if len(flips) <= 120 else 25 if len(flips) <= 200 else 50
     return Html(tape(flips, columns=columns, phone_columns=columns))

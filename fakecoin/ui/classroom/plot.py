@@ -1,35 +1,53 @@
 """The class as dots over a cloud of real coins: switches against longest run."""
 
-from collections.abc import Mapping, Sequence
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median_high
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+import streamlit as st
 
 from fakecoin.classroom.results import Result, switch_rate
 from fakecoin.flips import Flips, longest_run
 from fakecoin.ui import colours
 from fakecoin.ui.charts import chart, chart_text
 
+LARGE_CLASS = 60
 TOP_RUN = 14
 """Longer runs are drawn at this height, so that one held key does not flatten the plot."""
 
 _NUDGE = 0.3
+_OUTLINE = {"color": "white", "width": 1.5}
 
 
-def class_plot(
-    coins: Flips, groups: Mapping[str, tuple[Sequence[Result], str, str]], *, named: bool
-) -> go.Figure:
-    """``groups`` gives each legend entry its students, colour and symbol."""
-    students = sum(len(results) for results, _, _ in groups.values())
-    size = 20 if students <= 60 else 12
-    dots = [
-        _dots(results, named) | {"name": name, "marker": _marker(colour, symbol, size)}
-        for name, (results, colour, symbol) in groups.items()
-        if results
-    ]
+@dataclass(frozen=True)
+class Dots:
+    """One entry of the legend."""
+
+    name: str
+    results: Sequence[Result]
+    colour: str
+    symbol: str
+
+
+def show_plot(coins: Flips, groups: Sequence[Dots], *, named: bool) -> None:
+    # The style sheet gives this container its height, from the projector's.
+    with st.container(key="class-plot"):
+        figure = _figure(coins, groups, named)
+        st.plotly_chart(figure, height="stretch", config={"displayModeBar": False})
+
+
+def _figure(coins: Flips, groups: Sequence[Dots], named: bool) -> go.Figure:
+    lengths = [len(result.flips) for group in groups for result in group.results]
+    size = 12 if len(lengths) > LARGE_CLASS else 20
+    dots = [_dots(group, size, named) for group in groups if group.results]
     figure = chart(
-        [_cloud(coins), *dots], x="Switches: how often the side changed", y="Longest run"
+        [_cloud(coins[:, : median_high(lengths)]), *dots],
+        x="Switches: how often the side changed",
+        y="Longest run",
     )
     runs = list(range(2, TOP_RUN + 1, 2))
     fonts = {"title": {"font": {"size": 20}}, "tickfont": {"size": 17}}
@@ -54,27 +72,23 @@ def _cloud(coins: Flips) -> dict[str, Any]:
     }
 
 
-def _dots(results: Sequence[Result], named: bool) -> dict[str, Any]:
+def _dots(group: Dots, size: int, named: bool) -> dict[str, Any]:
+    results = group.results
     runs = np.array([longest_run(result.flips) for result in results])
     # Equal students would hide each other; each keeps the same nudge from step to step.
-    nudges = np.array([_NUDGE * (result.entry.id * 4 % 9 / 4 - 1) for result in results])
+    nudges = np.array(
+        [random.Random(result.entry.id).uniform(-_NUDGE, _NUDGE) for result in results]
+    )
     return {
         "x": [float(switch_rate(result.flips)) for result in results],
         "y": np.minimum(runs, TOP_RUN) + nudges,
+        "name": group.name,
         "mode": "markers",
+        "marker": {"color": group.colour, "symbol": group.symbol, "size": size, "line": _OUTLINE},
         "customdata": [
             [chart_text(result.entry.nickname) if named else "Someone", int(run), len(result.flips)]
             for result, run in zip(results, runs, strict=True)
         ],
         "hovertemplate": "<b>%{customdata[0]}</b><br>%{x:.0%} switches in %{customdata[2]} flips"
         "<br>longest run %{customdata[1]}<extra></extra>",
-    }
-
-
-def _marker(colour: str, symbol: str, size: int) -> dict[str, Any]:
-    return {
-        "color": colour,
-        "symbol": symbol,
-        "size": size,
-        "line": {"color": "white", "width": 1.5},
     }

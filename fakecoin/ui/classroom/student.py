@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fakecoin.classroom import Coin, Entry, NoSuchRoomError, Seat, Stage, Student, Task
+from fakecoin.classroom import Coin, Entry, Seat, Stage, Student, Task
 from fakecoin.classroom.room import MAX_NICKNAME
+from fakecoin.errors import InputError
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, redraw_when, visitor_address, waiting_for_storage
 from fakecoin.ui.classroom.entrance import ask_for_code
@@ -36,15 +37,14 @@ def student_screen(code: str) -> None:
     if not token:
         say_waiting_for_browser("Finding your seat…")
         return
-    with waiting_for_storage():
-        try:
+    try:
+        with waiting_for_storage():
             student = door().admit(code, token, visitor_address())
-        except NoSuchRoomError as error:
-            st.error(plain(str(error)), icon=":material/error:")
-            ask_for_code()
-            _offer_the_way_out()
-        else:
             _show_seat(student, student.seat())
+    except InputError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+        ask_for_code()
+        _offer_the_way_out()
 
 
 def _show_seat(student: Student, seat: Seat) -> None:
