@@ -2,12 +2,14 @@
 
 A file passes through these steps, and each writes what it skips or mends into the file's account:
 
-    bytes        source
-    -> sheets    delimited, workbook
-    -> tables    tables, grids, ragged
-    -> fields    columns, fields
-    -> outcomes  outcomes, letters, alphabet, mangled
-    -> results   trials (with starts and dates), counts, sequences
+    names and bytes            source
+    sheets of text             delimited, workbook
+    tables                     tables (headers, captions), grids, ragged (mender)
+    the cells of each role     columns (candidates), fields
+    the tosses on each row     outcomes (letters, alphabet, mangled)
+    results                    trials (starts, dates), counts, sequences
+
+``read`` runs the steps. ``cells`` and ``vocabulary`` say what a cell or a heading looks like.
 """
 
 from fakecoin.files.account import Account, NothingReadError, QuestionError

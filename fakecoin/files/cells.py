@@ -21,10 +21,14 @@ AS_A_FLOAT = re.compile(r"[1-9]([.,]\d+)?e\+?\d+|[01]{6,}\.0+", re.IGNORECASE)
 LONG_RUN = 8
 """So many toss letters in a row are no name or word."""
 
+_REPETITIVE = 12
+"""Letters other than h and t must be more, and so must ones and zeros, which may be a number."""
+
 SIDE_WORDS = HEADS_WORDS | TAILS_WORDS
 _SIDES = SIDE_WORDS | FAILED_WORDS | {"h", "t", "x"}
-_WORD = "|".join(sorted(SIDE_WORDS, key=len, reverse=True))
-_RUN = re.compile(rf"(?:{_WORD}|[htx]|[\s,;])++|(?:[01][\s,;]*){{{LONG_RUN},}}+")
+SIDE_WORD = "|".join(sorted(SIDE_WORDS, key=len, reverse=True))
+"""The same as a pattern."""
+_RUN = re.compile(rf"(?:{SIDE_WORD}|[htx]|[\s,;])++|(?:[01][\s,;]*){{{_REPETITIVE},}}+")
 _HOLDS_RUN = re.compile(rf"[htx]{{{LONG_RUN}}}")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?%?|\d{1,3}( \d{3})+")
 _DATE = re.compile(
@@ -121,9 +125,9 @@ def usual_kind(cells: Iterable[str]) -> Kind:
 
 def _is_repetitive(text: str) -> bool:
     """Whether three symbols make up nearly all of a text, as they do of no word, date or count."""
-    if len(text) < 12:
+    if len(text) < _REPETITIVE:
         return False
     symbols = Counter(filter(str.isalnum, text))
-    enough = 12 if text[0].isalpha() else 20
+    enough = _REPETITIVE if text[0].isalpha() else 20
     commonest = sum(count for _, count in symbols.most_common(3))
     return symbols.total() >= enough and commonest >= 0.85 * symbols.total()

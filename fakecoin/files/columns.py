@@ -2,74 +2,43 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from fakecoin.errors import InputError
 from fakecoin.files.account import Column, QuestionError, quoted
+from fakecoin.files.candidates import Candidate, candidates_of
 from fakecoin.files.cells import (
-    AS_A_FLOAT,
     ONE_TOSS,
     TOSS_KINDS,
     Kind,
     is_long_run,
     kind_of,
-    usual_kind,
 )
 from fakecoin.files.options import NO_COLUMN, ReadOptions, Role
-from fakecoin.files.sheet import column_of, sample_of
-from fakecoin.files.tables import WIDEST, Table
+from fakecoin.files.sheet import column_of, most
+from fakecoin.files.tables import Table
 from fakecoin.files.vocabulary import (
     FAKE_WORDS,
     LAST_SIDE,
-    NO_WORDS,
     REAL_WORDS,
     TRIAL_NAME,
-    YES_WORDS,
+    VERDICT_WORDS,
     plain_words,
-    role_named,
 )
 
-_CANNOT_HOLD: dict[Role | None, set[Kind]] = {
-    Role.START: {Kind.DATE, Kind.COIN},
-    Role.COIN: {Kind.SIDE, Kind.DATE},
-    Role.DATE: {Kind.SIDE, Kind.COIN},
-    Role.TRIAL: {Kind.SIDE},
-}
 _NOT_A_START = re.compile(f"call|guess|bet|predict|choice|most|major|mark|win|{LAST_SIDE.pattern}")
-_BITS = re.compile(r"[01][01\s,;]*(\.0)?|\d[.,]?\d*e\+\d+", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class _Candidate:
-    index: int
-    heading: str
-    named: Role | None
-    cells: list[str]
-    """The filled cells of a sample of rows."""
-    kind: Kind
-    share: float
-    """Of the rows in which it is filled."""
-
-    def __str__(self) -> str:
-        return quoted(self.heading) if self.heading else f"column {self.index + 1}"
-
-    def mostly(self, words: frozenset[str]) -> bool:
-        return 2 * sum(cell.lower() in words for cell in self.cells) > len(self.cells)
-
-    @property
-    def is_binary(self) -> bool:
-        bits = sum(bool(_BITS.fullmatch(cell)) or cell in "xX" for cell in self.cells)
-        return bits > 0.8 * len(self.cells)
 
 
 def find_columns(table: Table, options: ReadOptions) -> dict[Role, int]:
     """The index of the column for each role that the table has."""
-    columns = _candidates(table)
+    columns = candidates_of(table)
     roles: dict[Role, int | None] = {}
     try:
         roles |= {Role(role): _index_of(name, table) for role, name in options.columns.items()}
-        _assign_roles(roles, columns, table, options)
+        if table.is_export:
+            roles = {column.named: column.index for column in columns if column.named} | roles
+        else:
+            _assign_roles(roles, columns, table, options)
     finally:
         # The user needs the list of columns most when there is a question about them.
         account, held = table.log.account, {index: role for role, index in roles.items()}
@@ -80,21 +49,17 @@ def find_columns(table: Table, options: ReadOptions) -> dict[Role, int]:
 
 
 def _assign_roles(
-    roles: dict[Role, int | None], columns: list[_Candidate], table: Table, options: ReadOptions
+    roles: dict[Role, int | None], columns: list[Candidate], table: Table, options: ReadOptions
 ) -> None:
     """Fill in the roles that the user has left open, the surest first."""
 
-    def free() -> list[_Candidate]:
+    def free() -> list[Candidate]:
         return [column for column in columns if column.index not in roles.values()]
 
-    def assign(role: Role | None, column: _Candidate | None) -> None:
+    def assign(role: Role | None, column: Candidate | None) -> None:
         if role and column:
             roles.setdefault(role, column.index)
 
-    if table.is_export:
-        for column in free():
-            assign(column.named, column)
-        return
     if Role.SEQUENCE not in roles:
         assign(Role.SEQUENCE, _sequence(free(), table, options))
     sequence = next((c for c in columns if c.index == roles.get(Role.SEQUENCE)), None)
@@ -108,24 +73,6 @@ def _assign_roles(
     assign(Role.LABEL, next((c for c in free() if c.mostly(FAKE_WORDS | REAL_WORDS)), None))
     for column in sorted(free(), key=lambda column: column.kind is Kind.TEXT):
         assign(_by_content(column, sequence, roles, table), column)
-
-
-def _candidates(table: Table) -> list[_Candidate]:
-    rows = [*table.rows[:1], *sample_of(table.rows[1:])]
-    candidates = []
-    for index in range(min(max(map(len, rows)), WIDEST)):
-        heading = table.heading(index)
-        named = role_named(heading)
-        cells = [cell for cell in column_of(rows, index) if cell]
-        share = len(cells) / len(rows)
-        if named and not cells:  # A name or a start may be given only where it changes.
-            cells = [cell for cell in column_of(table.rows, index) if cell][:100]
-        kind = usual_kind(cells)
-        if kind in _CANNOT_HOLD.get(named, ()) and not table.is_export:
-            named = None  # The header was edited, and the rows were not.
-        if cells:
-            candidates.append(_Candidate(index, heading, named, cells, kind, share))
-    return candidates
 
 
 def _index_of(name: str, table: Table) -> int | None:
@@ -144,7 +91,7 @@ def _index_of(name: str, table: Table) -> int | None:
     return headings.index(wanted)
 
 
-def _sequence(columns: list[_Candidate], table: Table, options: ReadOptions) -> _Candidate | None:
+def _sequence(columns: list[Candidate], table: Table, options: ReadOptions) -> Candidate | None:
     """The column of landings. A column of whole trials comes before one of single tosses."""
     marks = frozenset(mark.lower() for mark in (options.heads, options.tails) if mark)
     runs = [c for c in columns if c.kind is Kind.RUN and any(map(is_long_run, c.cells))]
@@ -163,8 +110,8 @@ def _sequence(columns: list[_Candidate], table: Table, options: ReadOptions) -> 
         [column for column in named if _is_two_valued(column) and not counted],
     ):
         # A legend or a summary beside the table fills few rows.
-        most = max((column.share for column in fitting), default=0)
-        fitting = [column for column in fitting if column.share >= most / 2]
+        fullest = max((column.share for column in fitting), default=0)
+        fitting = [column for column in fitting if column.share >= fullest / 2]
         if len(fitting) == 2 and _follows_on(table, *fitting):
             return fitting[1]
         if len(fitting) > 1:
@@ -174,18 +121,18 @@ def _sequence(columns: list[_Candidate], table: Table, options: ReadOptions) -> 
     return None
 
 
-def _holds_counts(columns: list[_Candidate]) -> bool:
+def _holds_counts(columns: list[Candidate]) -> bool:
     return any(c.named in (Role.SAME_SIDE, Role.HEADS) and not c.is_binary for c in columns)
 
 
-def _could_be_tosses(column: _Candidate, *, alone: bool) -> bool:
+def _could_be_tosses(column: Candidate, *, alone: bool) -> bool:
     """A few ones and zeros under no heading are more likely counts."""
     if column.is_binary:
-        return alone or len(column.cells) >= 10 or any(map(AS_A_FLOAT.fullmatch, column.cells))
+        return alone or len(column.cells) >= 10 or most(len(cell) > 5 for cell in column.cells)
     return _is_two_valued(column) and (alone or column.kind is Kind.LETTER)
 
 
-def _frequency(columns: list[_Candidate], sequence: _Candidate, table: Table) -> _Candidate | None:
+def _frequency(columns: list[Candidate], sequence: Candidate, table: Table) -> Candidate | None:
     """In "Heads, 52" and "Tails, 48", the number says how often. No such row comes twice."""
     numbers = [c for c in columns if c.kind is Kind.NUMBER and c.named is not Role.TOSSER]
     if sequence.kind not in ONE_TOSS or len(numbers) != 1:
@@ -202,11 +149,11 @@ def _frequency(columns: list[_Candidate], sequence: _Candidate, table: Table) ->
     return column if len(distinct) == len(table.rows) else None
 
 
-def _is_two_valued(column: _Candidate) -> bool:
-    return len(set(column.cells)) <= 3 < len(column.cells)
+def _is_two_valued(column: Candidate) -> bool:
+    return len(set(column.cells)) <= 3 < len(column.cells) and not column.mostly(VERDICT_WORDS)
 
 
-def _follows_on(table: Table, start: _Candidate, landing: _Candidate) -> bool:
+def _follows_on(table: Table, start: Candidate, landing: Candidate) -> bool:
     """Whether one column repeats the other's last row, as the starts of chained tosses do."""
     rows = table.rows[:500]
     sides = zip(column_of(rows, start.index), column_of(rows, landing.index), strict=True)
@@ -214,20 +161,20 @@ def _follows_on(table: Table, start: _Candidate, landing: _Candidate) -> bool:
     return len(agree) >= 10 and sum(agree) >= 0.85 * len(agree)
 
 
-def _preference(column: _Candidate) -> tuple[bool, bool]:
+def _preference(column: Candidate) -> tuple[bool, bool]:
     """Among columns of one role: "sequence_id" before a bare "id", and a date before a time."""
     words = plain_words(column.heading)
     return words in ("id", "time", "total") or column.named is Role.SEQUENCE, column.share < 0.5
 
 
-def _by_name(column: _Candidate, sequence: _Candidate | None) -> Role | None:
+def _by_name(column: Candidate, sequence: Candidate | None) -> Role | None:
     match column.named:
         case Role.SEQUENCE if column.kind is Kind.NUMBER:
             if sequence is None:
                 return Role.TOSSES
             return Role.TRIAL if "seq" in plain_words(column.heading) else None
         case Role.SEQUENCE:
-            is_verdict = column.mostly(YES_WORDS | NO_WORDS) and sequence is None
+            is_verdict = column.mostly(VERDICT_WORDS) and sequence is None
             return Role.SAME_SIDE if is_verdict else None
         case Role.TOSSES | Role.HEADS | Role.TAILS | Role.OTHER_SIDE if sequence:
             return None  # The tosser's own counts.
@@ -239,8 +186,8 @@ def _by_name(column: _Candidate, sequence: _Candidate | None) -> Role | None:
 
 
 def _start_by_content(
-    columns: list[_Candidate], sequence: _Candidate, table: Table
-) -> _Candidate | None:
+    columns: list[Candidate], sequence: Candidate, table: Table
+) -> Candidate | None:
     kinds = {Kind.SIDE} if _is_in_h_and_t(sequence) else ONE_TOSS
     sides = [
         column
@@ -259,12 +206,12 @@ def _start_by_content(
     return sides[0] if sides else None
 
 
-def _is_in_h_and_t(sequence: _Candidate) -> bool:
+def _is_in_h_and_t(sequence: Candidate) -> bool:
     return any(kind_of(letter) is Kind.SIDE for letter in sequence.cells[0][:5])
 
 
 def _by_content(
-    column: _Candidate, sequence: _Candidate, roles: Mapping[Role, int | None], table: Table
+    column: Candidate, sequence: Candidate, roles: Mapping[Role, int | None], table: Table
 ) -> Role | None:
     if column.named is not None or column.share < 0.5:
         return None
@@ -289,7 +236,7 @@ def _by_content(
     return role
 
 
-def _which(role: Role, what: str, columns: Sequence[_Candidate]) -> QuestionError:
+def _which(role: Role, what: str, columns: Sequence[Candidate]) -> QuestionError:
     return QuestionError(
         f"Which column holds {what}: {' or '.join(map(str, columns[:6]))}?",
         {

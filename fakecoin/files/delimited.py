@@ -10,7 +10,7 @@ from statistics import median_high
 from charset_normalizer import from_bytes
 
 from fakecoin.errors import InputError
-from fakecoin.files.cells import AS_A_FLOAT, FORMULA_START, LONG_RUN, SIDE_WORDS, clean
+from fakecoin.files.cells import AS_A_FLOAT, FORMULA_START, LONG_RUN, SIDE_WORD, clean
 from fakecoin.files.sheet import (
     MAX_CELLS,
     MAX_ROWS,
@@ -30,14 +30,14 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;,|"
 _LONGEST_RECORD = 20
 """Lines that one quoted cell may span."""
-_SIDE = "|".join([*sorted(SIDE_WORDS, key=len, reverse=True), "[htx]"])
+_SIDE = f"{SIDE_WORD}|[htx]"
 _ONLY_FLIPS = re.compile(
     rf"(?:[htx]++(?![a-z])|{_SIDE}|[\s,;])*+|[01\s,;]*+|{AS_A_FLOAT.pattern}", re.IGNORECASE
 )
 _ONE = f"(?:{_SIDE}|[01])"
 _NARROW_GRID = rf"{_ONE}([\s,;]+{_ONE}){{1,4}}[\s,;]*$"
 _START_THEN_RUN = rf"{_ONE}(\s*[,;\t]\s*[htx01]{{4}}|\s+[htx01]{{{LONG_RUN}}})(?!\d*e\+)"
-_WORD_THEN_LETTERS = rf"({'|'.join(SIDE_WORDS)})[\s,;]+([htx][\s,;]*){{4}}"
+_WORD_THEN_LETTERS = rf"({SIDE_WORD})[\s,;]+([htx][\s,;]*){{4}}"
 _CELLS_NOT_FLIPS = re.compile(f"{_NARROW_GRID}|{_START_THEN_RUN}|{_WORD_THEN_LETTERS}", re.I)
 _FIELD_THEN_RUN = re.compile(rf"[^htx\s,;][htx]?[,;\t][\s\w\",;]*?[htx]{{{LONG_RUN}}}", re.I)
 
@@ -80,7 +80,7 @@ def _is_one_sequence_a_line(lines: Sequence[str]) -> bool:
     if any(re.search("[,;\t]", line) and not line.startswith("#") for line in others):
         return False
     in_cells = most(_CELLS_NOT_FLIPS.match(line[:200]) for line in flips)
-    return 3 * len(flips) >= len(lines) and not in_cells
+    return 5 * len(flips) >= len(lines) and not in_cells
 
 
 def _main_separator(lines: Sequence[str]) -> tuple[str, int]:

@@ -1,17 +1,21 @@
 """A table by role: the cells of each, with what people leave unwritten filled in."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
 
 from fakecoin.errors import InputError
 from fakecoin.files.account import Log, quoted
+from fakecoin.files.cells import LONG_RUN, SIDE_WORD
 from fakecoin.files.options import Role
-from fakecoin.files.sheet import column_of
+from fakecoin.files.sheet import column_of, most, sample_of
 from fakecoin.files.tables import Table
 
 FORMAT_VERSION = 1
 """Of our exports. Every earlier version stays readable."""
+
+_WORD_THEN_LETTERS = re.compile(rf"({SIDE_WORD})\W++((?:[htx]\W*+){{{LONG_RUN}}}.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -76,11 +80,13 @@ def fields_of(table: Table, roles: dict[Role, int]) -> Fields:
         row = bisect(table.lines, caption.line)
         if caption.role in roles:
             table.log.remark(f"A note on the {caption.role} gave way to its column", [caption.line])
-        elif row < len(table.lines):
+        else:
             if caption.role not in cells:
                 cells[caption.role] = [""] * len(table.lines)
             cells[caption.role][row] = caption.value
             table.log.remark(f"The {caption.role} was taken from a note", [caption.line])
+    if Role.SEQUENCE in cells and Role.START not in cells:
+        cells |= _starts_in_words(cells[Role.SEQUENCE], table.log)
     for role in {Role.TOSSER, Role.COIN} & cells.keys() - roles.keys():
         cells[role] = _filled_down(cells[role])
     for version in set(cells.get(Role.FORMAT_VERSION, ())):
@@ -88,6 +94,18 @@ def fields_of(table: Table, roles: dict[Role, int]) -> Fields:
             raise InputError(f"It is in format {quoted(version)}, which needs a newer fakecoin.")
     headings = {role: table.heading(index) for role, index in roles.items()}
     return Fields(table.log, table.lines, cells, headings, table.is_export)
+
+
+def _starts_in_words(cells: list[str], log: Log) -> dict[Role, list[str]]:
+    """In "Heads h t t h", the word is the start and the letters are the tosses."""
+    if not most(map(_WORD_THEN_LETTERS.fullmatch, sample_of(cells))):
+        return {}
+    log.remark("The word before each sequence was read as its start")
+    found = [(cell, _WORD_THEN_LETTERS.fullmatch(cell)) for cell in cells]
+    return {
+        Role.START: [parts[1] if parts else "" for _, parts in found],
+        Role.SEQUENCE: [parts[2] if parts else cell for cell, parts in found],
+    }
 
 
 def _filled_down(cells: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from fakecoin.files.cells import ONE_TOSS, TOSS_KINDS, Kind, is_long_run, kind_o
 from fakecoin.files.options import Direction, ReadOptions, Role
 from fakecoin.files.sheet import (
     MAX_CELLS,
+    WIDEST,
     Row,
     Sheet,
     column_of,
@@ -18,7 +19,7 @@ from fakecoin.files.sheet import (
     sample_of,
     trimmed,
 )
-from fakecoin.files.tables import MAX_TABLES, WIDEST, Table
+from fakecoin.files.tables import MAX_TABLES, Table
 from fakecoin.files.vocabulary import LAST_SIDE, TRIAL_NAME, plain_words, role_named
 
 _FEWEST_CELLS = 3
@@ -30,7 +31,7 @@ _OWN_COLUMN = {Role.START, Role.SAME_SIDE, Role.KEY_HEADS, Role.KEY_TAILS, Role.
 def tables_on_their_side(sheet: Sheet, log: Log) -> list[Table]:
     """The tables whose headings run down the first column, with a row of start sides among them."""
     rows = sheet.rows
-    start_rows = [index for index, row in enumerate(rows[:20]) if _is_start_row(row)]
+    start_rows = [index for index, pair in enumerate(pairwise(rows[:20])) if _is_start_row(*pair)]
     if len(start_rows) != 1 or any(map(_is_trial, rows[:20])) or Role.FORMAT_VERSION in rows[0]:
         return []
     below = [cell for row in rows[start_rows[0] + 1 : 30] for cell in row[1:WIDEST]]
@@ -62,12 +63,14 @@ def gather(table: Table, options: ReadOptions) -> Table:
     return replace(table, headings=joined(table.headings, "tosses"), rows=rows)
 
 
-def _is_start_row(row: Row) -> bool:
-    filled = [cell for cell in row[:WIDEST] if cell]
-    return (
-        len(filled) > 2
-        and role_named(filled[0]) is Role.START
-        and usual_kind(filled[1:]) in ONE_TOSS
+def _is_start_row(row: Row, below: Row) -> bool:
+    """Known by its label, or by having the sides in words where the tosses below are letters."""
+    label, *sides = [cell for cell in row[:WIDEST] if cell] or [""]
+    if len(sides) < 2 or usual_kind(sides) not in ONE_TOSS:
+        return False
+    in_words = kind_of(label) is Kind.TEXT and _style(sides, "") == "words"
+    return role_named(label) is Role.START or (
+        in_words and _style(list(below[1:WIDEST]), "") == "letters"
     )
 
 

@@ -76,9 +76,8 @@ def read_outcomes(fields: Fields, options: ReadOptions, unseen: str = "") -> Out
         verdicts = _decode(fields, Role.SAME_SIDE, [alphabet])
         account.letters = account.letters or str(alphabet)
     _remark(fields, landings if Role.SEQUENCE in fields else verdicts)
-    # Beside h and t, a start of 1 could mean either side.
-    for_starts = [a for place, a in enumerate(alphabets) if place == 0 or a is not alphabets[-1]]
-    return Outcomes(landings, verdicts, _starts(fields, for_starts, keys))
+    # Ones and zeros are the last resort. Beside h and t, a start of 1 could mean either side.
+    return Outcomes(landings, verdicts, _starts(fields, alphabets[:-1], keys))
 
 
 def _sample(fields: Fields, role: Role) -> Sequence[str]:

@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import compress, pairwise
-from typing import TypeAlias
 
 from fakecoin.files.cells import (
     ONE_TOSS,
@@ -17,17 +15,18 @@ from fakecoin.files.cells import (
     kind_of,
     usual_kind,
 )
+from fakecoin.files.mender import Kinds, Mender
 from fakecoin.files.options import Role
-from fakecoin.files.sheet import Row, column_of, require_at_most, sample_of, trimmed
-from fakecoin.files.tables import WIDEST, Table
+from fakecoin.files.sheet import (
+    WIDEST,
+    Row,
+    column_of,
+    sample_of,
+    trimmed,
+    usual_width,
+)
+from fakecoin.files.tables import Table
 from fakecoin.files.vocabulary import plain_words, role_named
-
-Kinds: TypeAlias = tuple[Kind, ...]
-Plan: TypeAlias = tuple[range, ...]
-"""For each column, the cells of a row that belong in it."""
-
-MAX_SHAPES = 500
-"""Ways in which the rows of one table may be out of line."""
 
 _KIND_OF_ROLE = {
     Role.SEQUENCE: Kind.RUN,
@@ -38,8 +37,6 @@ _KIND_OF_ROLE = {
     Role.DATE: Kind.DATE,
     Role.SAME_SIDE: Kind.NUMBER,
 }
-_NAMES = {Kind.TEXT, Kind.COIN}
-_DECIMAL = re.compile(r"\D{0,4}[012],\d\d(?!\d).*")
 _PART = re.compile(r"|(part|deel|teil|cont\w*)( \d+)?|(\w+ )?\d+ \d+")
 _MOVED = "Cells that had slipped were put back in their columns"
 
@@ -62,12 +59,7 @@ def _mend_trials(table: Table, place: int) -> Table:
         if len(records) > 1:
             table.log.remark("Trials that shared a line were set apart", [line])
         for record in records:
-            found = (
-                place if place < len(record) and is_long_run(record[place]) else _first_run(record)
-            )
-            row = record
-            if found is not None and (found != place or not mender.has_sides_in_place(row)):
-                row = mender.shifted(record, found - place)
+            row = _in_line(record, place, mender)
             if row != record:
                 table.log.remark(_MOVED, [line])
             mended.rows.append(_with_overflow(row, place, free))
@@ -77,7 +69,22 @@ def _mend_trials(table: Table, place: int) -> Table:
     return mended
 
 
-def _trial_shape(table: Table, place: int) -> tuple[int, "_Mender"]:
+def _in_line(row: Row, place: int, mender: Mender) -> Row:
+    found = place if place < len(row) and is_long_run(row[place]) else _first_run(row)
+    if found is None:
+        return row
+    # A comma typed early in a sequence puts the rest of it one cell further.
+    is_split = (
+        found == place + 1
+        and place > 0
+        and TOSS_KINDS.issuperset(map(kind_of, row[place - 1 : found]))
+    )
+    if (found == place or is_split) and mender.has_sides_in_place(row):
+        return row
+    return mender.shifted(row, found - place)
+
+
+def _trial_shape(table: Table, place: int) -> tuple[int, Mender]:
     """Where the tosses belong, and what belongs around them."""
     typical = [row for row in sample_of(table.rows) if _first_run(row) == place]
     usual = _usual_kinds(typical, max(map(len, typical)))
@@ -88,7 +95,7 @@ def _trial_shape(table: Table, place: int) -> tuple[int, "_Mender"]:
         coin = usual.index(Kind.COIN, 1)
         if len(typical) > 1 and set(column_of(typical, coin - 1)) == {"0"}:  # 0,50 EUR
             place, usual = place - 1, usual[: coin - 1] + usual[coin:]
-    return place, _Mender(usual, roles)
+    return place, Mender(usual, roles)
 
 
 def _without_sums(table: Table) -> Table:
@@ -115,7 +122,7 @@ def _without_sums(table: Table) -> Table:
 def _mend_short_rows(table: Table) -> Table:
     """Rows of one toss, or of counts, have nothing to line up on but their length."""
     sample = sample_of(table.rows)
-    width = len(table.headings) or Counter(map(len, sample)).most_common(1)[0][0]
+    width = len(table.headings) or usual_width(table.rows)
     if max(map(len, table.rows)) <= width:
         return table
     roles = [role_named(heading) for heading in table.headings[:WIDEST]]
@@ -124,7 +131,7 @@ def _mend_short_rows(table: Table) -> Table:
         usual = _usual_kinds(typical, width)
     else:
         usual = tuple(Kind.SIDE if kind is Kind.RUN else kind for kind in _named_kinds(roles))
-    mender = _Mender(usual, roles)
+    mender = Mender(usual, roles)
     rows = [
         row if len(row) <= width else mender.shifted(row, len(row) - width) for row in table.rows
     ]
@@ -132,65 +139,6 @@ def _mend_short_rows(table: Table) -> Table:
     if moved:
         table.log.remark(_MOVED, moved)
     return replace(table, rows=rows)
-
-
-class _Mender:
-    """Moves cells so that as many as can be are of their column's usual kind."""
-
-    def __init__(self, usual: Kinds, roles: Sequence[Role | None]) -> None:
-        self.usual = usual
-        coins = [i for i, role in enumerate(roles) if role is Role.COIN]
-        self._coin = next(iter(coins or [i for i, k in enumerate(usual) if k is Kind.COIN]), None)
-        self._kind_of = lru_cache(maxsize=4096)(kind_of)
-        self._sides = [index for index, kind in enumerate(usual) if kind is Kind.SIDE]
-        self._plans_made: dict[tuple[Kinds, int], Plan] = {}
-
-    def has_sides_in_place(self, row: Row) -> bool:
-        return all(
-            index >= len(row) or self._kind_of(row[index]) in (Kind.SIDE, Kind.LETTER, Kind.EMPTY)
-            for index in self._sides
-        )
-
-    def shifted(self, row: Row, surplus: int) -> Row:
-        """``row`` has ``surplus`` cells too many, or too few if that is negative."""
-        if len(row) > WIDEST:
-            return row
-        if surplus > 0 and self._coin is not None:
-            amount = ",".join(row[self._coin : self._coin + 2])
-            if _DECIMAL.fullmatch(amount):
-                row, surplus = (*row[: self._coin], amount, *row[self._coin + 2 :]), surplus - 1
-        shape = tuple(map(self._kind_of, row)), surplus
-        if shape not in self._plans_made:
-            require_at_most(len(self._plans_made), MAX_SHAPES, "shapes of row")
-            self._plans_made[shape] = self._best_plan(*shape)
-        plan = self._plans_made[shape]
-        return trimmed(", ".join(row[cells.start : cells.stop]) for cells in plan)
-
-    def _best_plan(self, kinds: Kinds, surplus: int) -> Plan:
-        def fit(plan: Plan) -> float:
-            return sum(map(_fit, (kinds[part.start : part.stop] for part in plan), self.usual))
-
-        return max(self._plans(kinds, surplus), key=fit)
-
-    def _plans(self, kinds: Kinds, surplus: int) -> Iterator[Plan]:
-        cells = tuple(range(index, index + 1) for index in range(len(kinds)))
-        yield cells
-        for at in reversed(range(len(kinds))):
-            if surplus < 0:
-                yield cells[:at] + (range(0),) * -surplus + cells[at:]
-            elif surplus == 1 and _NAMES.issuperset(kinds[at : at + 2]):
-                yield (*cells[:at], range(at, at + 2), *cells[at + 2 :])
-        for at in range(len(kinds) if surplus > 0 else 0):
-            yield cells[:at] + cells[at + surplus :]
-        # The same cells in another order.
-        left = {kind: [cell for cell in cells if kinds[cell.start] is kind] for kind in Kind}
-        yield tuple(left[kind].pop(0) if left[kind] else range(0) for kind in self.usual)
-
-
-def _fit(kinds: Kinds, wanted: Kind) -> float:
-    if wanted in kinds or (wanted in ONE_TOSS and ONE_TOSS.intersection(kinds)):
-        return {Kind.RUN: 10, Kind.SIDE: 2}.get(wanted, 1)
-    return 0.5 if wanted in _NAMES and _NAMES.intersection(kinds) else 0
 
 
 def _first_run(row: Row) -> int | None:
@@ -232,12 +180,18 @@ def _is_free(table: Table, index: int, usual: Kinds) -> bool:
 
 
 def _with_overflow(row: Row, place: int, free: Container[int]) -> Row:
+    """With the tosses in the next cells added. A gap or a number sets a summary apart from them."""
     stop = place + 1
     while stop < len(row) and (stop >= WIDEST or stop in free):
-        if row[stop] and kind_of(row[stop]) not in TOSS_KINDS:
+        kind, following = kind_of(row[stop]), kind_of("".join(row[stop + 1 : stop + 2]))
+        if not (
+            kind is Kind.RUN
+            or (kind in ONE_TOSS and following is not Kind.NUMBER)
+            or (kind is Kind.EMPTY and following is Kind.RUN)
+        ):
             break
         stop += 1
-    if not any(row[place + 1 : stop]) or kind_of(row[place]) not in TOSS_KINDS:
+    if stop == place + 1 or kind_of(row[place]) not in TOSS_KINDS:
         return row
     blanks = ("",) * (stop - place - 1)
     return trimmed([*row[:place], " ".join(row[place:stop]), *blanks, *row[stop:]])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from operator import itemgetter
+from statistics import mode
 from typing import Self, TypeAlias, TypeVar
 
 from fakecoin.errors import InputError
@@ -12,7 +13,11 @@ MAX_ROWS = 2_000_000
 MAX_CELLS = 12_000_000
 MAX_TRIALS = 200_000
 """Also the most rows that hold anything but a single toss."""
+WIDEST = 100
+"""Only so many cells of a row are looked at to tell what it is."""
+
 _SAMPLE_SIZE = 200
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 Row: TypeAlias = tuple[str, ...]
 """Clean cells, without empty ones at the end."""
@@ -49,8 +54,15 @@ def column_of(rows: Sequence[Row], index: int) -> list[str]:
 
 
 def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:
-    """Enough items to judge the whole by, from all through it. The odd step avoids most cycles."""
-    return items[:: len(items) // _SAMPLE_SIZE | 1]
+    """Enough items to judge the whole by, in order. Golden-ratio steps fall in with no cycle."""
+    if len(items) <= _SAMPLE_SIZE:
+        return items
+    places = {int(step * _GOLDEN_RATIO % 1 * len(items)) for step in range(_SAMPLE_SIZE)}
+    return [items[place] for place in sorted(places)]
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    return mode(map(len, sample_of(rows)))
 
 
 def most(conditions: Iterable[object]) -> bool:

@@ -1,5 +1,6 @@
 """The side on which each toss started."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,8 +75,7 @@ def find_starts(tosses: Tosses, rule: StartRule, fields: Fields) -> Flips:
                 DESCRIPTIONS[StartRule.CHAINED] if chained else "given for each toss"
             )
             _check_first_tosses(tosses, last_landing, log)
-            if len(lines := tosses.lines[_repeats_its_start(tosses)]):
-                log.remark("Every toss of a trial starts on one side, as written", lines.tolist())
+            _check_repeated_starts(tosses, fields)
     starts = np.where(given == BLANK, last_landing, given)
     if has_starts and len(lines := tosses.lines[starts == UNKNOWN]):
         text = "Tosses whose start is missing or unreadable count for heads, not for same side"
@@ -89,6 +89,26 @@ def _repeats_its_start(tosses: Tosses) -> NDArray[np.bool_]:
     lowest, highest = (f.reduceat(tosses.given, firsts) for f in (np.minimum, np.maximum))
     is_long = np.diff(firsts, append=len(tosses.given)) >= 10
     return np.asarray(((lowest == highest) & (lowest >= 0) & is_long)[tosses.trial])
+
+
+def _check_repeated_starts(tosses: Tosses, fields: Fields) -> None:
+    repeats = _repeats_its_start(tosses)
+    if not repeats.any():
+        return
+    is_per_toss = fields.is_export or re.search(
+        "toss|flip", fields.headings.get(Role.START, ""), re.I
+    )
+    if repeats.all() and Role.TRIAL in fields and np.ptp(tosses.given) and not is_per_toss:
+        raise QuestionError(
+            "Each trial has one start side on all its rows. "
+            "Did every toss start on that side, or only the first?",
+            {
+                "Every toss": ReadOptions(start=StartRule.SAME),
+                "Only the first": ReadOptions(start=StartRule.CHAINED),
+            },
+        )
+    lines = tosses.lines[repeats].tolist()
+    fields.log.remark("Every toss of a trial starts on one side, as written", lines)
 
 
 def _check_first_tosses(tosses: Tosses, last_landing: Flips, log: Log) -> None:

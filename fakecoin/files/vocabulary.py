@@ -13,6 +13,7 @@ YES_WORDS = frozenset({"yes", "true", "same", "success", "succes", "ja", "waar",
 NO_WORDS = frozenset(
     {"no", "false", "different", "other", "opposite", "failure", "nee", "nein", "onwaar", "falsch"}
 )
+VERDICT_WORDS = YES_WORDS | NO_WORDS
 FAKE_WORDS = frozenset({"fake", "faked", "faker", "human", "made up", "made-up", "nep"})
 REAL_WORDS = frozenset({"real", "coin", "real coin", "tossed", "genuine", "echt"})
 MISSING_WORDS = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-"})
@@ -29,7 +30,7 @@ _COUNT = "(n|count|total|number|num|nr|aantal|anzahl|sum)( of)?"
 _AMOUNT = "n|count|total|valid|trials|aantal|anzahl"
 _SAME = "(same ?side|same|success?(es)?|gelijk|erfolge?)"
 
-TRIAL_NAME = re.compile(rf"({_TRIAL}|set|video|day|session|try)[ _#-]*\d*:?", re.IGNORECASE)
+TRIAL_NAME = re.compile(rf"({_TRIAL}|set|video|day|session|try)[ _#-]*(\d.*)?:?", re.IGNORECASE)
 
 # The first pattern that matches the whole of a heading decides.
 _HEADINGS = [

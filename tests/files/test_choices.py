@@ -72,6 +72,13 @@ def test_a_start_typed_into_every_sequence_is_asked_about():
     assert totals_of(answered(content, "It is a toss")).tosses == true_totals(TRIALS).tosses + 20
 
 
+def test_a_start_repeated_down_each_trial_is_asked_about():
+    content = ["trial,start,result", *(f"{t.number},{t.start},{k}" for t in TRIALS for k in t.keys)]
+    assert totals_of(answered(content, "Only the first")) == true_totals(TRIALS)
+    same_side = sum(t.keys.count(t.start) for t in TRIALS)
+    assert totals_of(answered(content, "Every toss")).same_side == same_side
+
+
 def test_a_trick_tosser_is_not_asked_about():
     assert totals_of(read(["h," + "h" * 20] * 20).study) == (400, 400, 400, 400)
 

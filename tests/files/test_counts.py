@@ -28,6 +28,15 @@ def test_counts(content, totals):
     assert totals_of(read(content).study) == totals
 
 
+def test_same_side_results_in_words_are_not_taken_for_the_header():
+    assert totals_of(read(["result", *["success", "failure", "success"] * 4]).study) == (
+        12,
+        0,
+        8,
+        12,
+    )
+
+
 def test_names_stay_text():
     study = read(["person,coin,same_side,tosses", "007,NA,6,10"]).study
     assert study.tallies == (Tally("007", "NA", same_side_only=6, other_side_only=4),)

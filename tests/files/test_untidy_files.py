@@ -115,7 +115,7 @@ FORMS = {
         ts, lambda t: f"Tosser A,2,1EUR,{t.start},{t.keys[:-3]},{t.keys[-3:]}"
     ),
     "comma typed early in a sequence": lambda ts: second(
-        ts, lambda t: f"Tosser A,2,1EUR,{t.start},{t.keys[:3]},{t.keys[3:]}"
+        ts, lambda t: f"Tosser A,2,1EUR,{t.start},{t.keys[:1]},{t.keys[1:]}"
     ),
     "semicolon typed in a sequence": lambda ts: second(
         ts, lambda t: f"Tosser A,2,1EUR,{t.start},{t.keys[:20]};{t.keys[20:]}"
@@ -132,6 +132,7 @@ FORMS = {
     "tosses on the line below": lambda ts: second(
         ts, lambda t: f"Tosser A,2,1EUR,{t.start},\n{t.keys}"
     ),
+    "full stop for a comma": lambda ts: second(ts, lambda t: f"Tosser A,2,1EUR,{t.start}.{t.keys}"),
     "name written once": lambda ts: [
         HEADER, *lines(ts[:1]), *(f",{t.number},,{t.start},{t.keys}" for t in ts[1:])
     ],
@@ -160,6 +161,13 @@ FORMS = {
     ],
     "start side in captions": lambda ts: [
         "Name: Tosser A", "Coin: 1 euro", *(x for t in ts for x in (f"Start: {t.word}", t.keys))
+    ],
+    "numbered blocks": lambda ts: [
+        x for t in ts for x in (f"Trial {t.number}", f"Start: {t.start}", t.keys, "")
+    ],
+    "start word on the line above": lambda ts: [x for t in ts for x in (t.word, t.keys)],
+    "sums beside the trials": lambda ts: [
+        HEADER + ",,total,240", *(line + ",,h,118" for line in lines(ts[:1])), *lines(ts[1:])
     ],
     # Other columns
     "last landing beside the start": lambda ts: [
@@ -212,6 +220,10 @@ FORMS = {
             *(["", *cells] for cells in down_columns(ts)),
             ["end", *(t.valid[-1] for t in ts)],
         ]
+    ],
+    "columns that begin with a start word": lambda ts: [
+        ";".join(row)
+        for row in [[f"Trial {t.number}" for t in ts], [t.word for t in ts], *down_columns(ts)]
     ],
     "blocks of columns": lambda ts: [
         ";".join(map(str, row))
