@@ -9,6 +9,7 @@ likelihood is exact. Two departures keep the answer sound on any sequence:
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from fakecoin.detect.resampling import is_degenerate, systematic_ancestors
 from fakecoin.errors import require_within
 from fakecoin.flips import Flips, Floats, Ints
 from fakecoin.simulate.proposition import Reals
-from fakecoin.simulate.signals import Drift, chance_of_heads, keep_possible
+from fakecoin.simulate.signals import Drift, Shocks, chance_of_heads, keep_possible
 
 MAX_PARTICLES = 250_000
 MAX_LAGS = 8
@@ -28,6 +29,7 @@ FAKER_CLASSES = ("Trivial faker", "Random sign change")
 _LEAST_CHANCE = 1e-4
 _CLOUD_POINTS = 200
 _CACHED_NUMBERS = 2**18
+_DRAWN_PARTICLES = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,7 @@ class PaperState:
 
 @dataclass(frozen=True)
 class PaperFilter(LiveDetector[PaperState]):
-    """The paper's filter. The paper gives no settings; the defaults are tuned to people.
+    """The paper's filter. The paper gives no drift or spreads, so those defaults are ours.
 
     >>> PaperFilter().judge("HT" * 20).verdict
     'fake'
@@ -118,7 +120,7 @@ class PaperFilter(LiveDetector[PaperState]):
 
     def start(self, count: int = 1) -> PaperState:
         per_class = self.particles // 2
-        rng = self._rng(0)
+        rng = np.random.default_rng(self.seed)
         spreads = np.array([2 * self.p_spread] + [self.covariance_spread] * self.lags)
         moments = spreads[:, None, None] * rng.standard_normal((len(spreads), 1, 2 * per_class))
         moments = moments.clip(-0.99, 0.99).astype(np.float32)
@@ -134,11 +136,10 @@ class PaperFilter(LiveDetector[PaperState]):
         return first.take(np.zeros(count, dtype=np.int64))
 
     def step(self, state: PaperState, flips: Flips) -> PaperState:
-        position = state.position + 1
-        rng = self._rng(position)
-        uniform = rng.random()
+        block, offset = divmod(state.position, max(1, _DRAWN_PARTICLES // self.particles))
+        shocks, uniforms = _random_numbers(self, block)
 
-        weights = np.abs(state.chances - (1 - flips[:, None, None]))
+        weights = np.abs(state.chances - (1 - flips[:, None, None]))  # Of the flip that came.
         weights *= state.weights
         likelihood = weights.sum(axis=-1)
         weights /= likelihood[..., None]
@@ -148,16 +149,16 @@ class PaperFilter(LiveDetector[PaperState]):
         if degenerate.any():
             ancestors = np.arange(weights.size).reshape(weights.shape)
             ancestors[degenerate] = ancestors[degenerate, :1] + systematic_ancestors(
-                weights[degenerate], uniform
+                weights[degenerate], uniforms[offset]
             )
             weights[degenerate] = 1 / weights.shape[-1]
             moments, windows = _copy(moments, ancestors), _copy(windows, ancestors)
 
         return self._predict(
-            position=position,
+            position=state.position + 1,
             recent=(2 * state.recent + flips) % len(windows),
             moments=moments,
-            proposed=self.drift.propose(moments, rng, steady=weights.shape[-1]),
+            proposed=shocks.apply(moments, offset),
             windows=windows,
             weights=weights,
             class_evidence=state.class_evidence + np.log(2 * likelihood, dtype=np.float64),
@@ -197,9 +198,14 @@ class PaperFilter(LiveDetector[PaperState]):
             class_evidence,
         )
 
-    def _rng(self, position: int) -> np.random.Generator:
-        """Depends on the position alone, so typed, retyped and pasted flips agree."""
-        return np.random.default_rng([self.seed, position])
+
+@lru_cache(maxsize=16)
+def _random_numbers(settings: PaperFilter, block: int) -> tuple[Shocks, Floats]:
+    """For a block of flips. They depend on position alone, so typed and pasted flips agree."""
+    rng = np.random.default_rng([settings.seed, 1 + block])
+    flips, per_class = max(1, _DRAWN_PARTICLES // settings.particles), settings.particles // 2
+    shocks = settings.drift.shocks(rng, flips, 1 + settings.lags, 2 * per_class, steady=per_class)
+    return shocks, rng.random(flips)
 
 
 def _copy(values: Reals, ancestors: Ints) -> Reals:

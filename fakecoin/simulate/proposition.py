@@ -63,9 +63,10 @@ def covariance_term(windows: Reals, covariances: Reals) -> Reals:
     """
     known = len(windows).bit_length() - 1
     term = np.empty_like(windows)
+    scaled = covariances[:known] / (2 * len(windows))
     term[0] = 0
-    for lag, covariance in enumerate(covariances[:known] / (2 * len(windows))):
-        size = 2**lag
-        np.add(term[:size], covariance, out=term[size : 2 * size])
-        term[:size] -= covariance
+    for lag in range(known):
+        half, covariance = term[: 1 << lag], scaled[lag]
+        np.add(half, covariance, out=term[1 << lag : 2 << lag])
+        np.subtract(half, covariance, out=half)
     return term

@@ -5,8 +5,8 @@ the paper's two equations become one: x ← ρ·x + ε·(1 − x²)·ξ, with ha
 Moments lie on the first axis and paths on the last; axes between them share random numbers.
 """
 
+import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,31 +34,53 @@ class Drift:
         require_within("The drift ε", self.epsilon, 0, 0.5)
         require_within("The chance of a sign change δ", self.delta, 0, 1)
 
-    def propose(self, moments: Reals, rng: np.random.Generator, *, steady: int = 0) -> Reals:
-        """The moments one flip later. The first ``steady`` paths never change sign."""
-        size, paths = len(moments), moments.shape[-1]
-        steps = _random_bits(rng, size * paths).astype(moments.dtype)
-        steps -= 0.5
-        steps[:paths] *= self.epsilon
-        steps[paths:] *= 2 * self.epsilon
-        proposed = 1 - moments * moments
-        proposed *= steps.reshape(size, *[1] * (moments.ndim - 2), paths)
-        proposed += moments
+    def propose(self, moments: Reals, rng: np.random.Generator) -> Reals:
+        """The moments one flip later."""
+        return self.shocks(rng, 1, len(moments), moments.shape[-1]).apply(moments, 0)
+
+    def shocks(
+        self, rng: np.random.Generator, flips: int, size: int, paths: int, *, steady: int = 0
+    ) -> "Shocks":
+        """The random part of many steps at once. The first ``steady`` paths never change sign."""
+        steps = _random_bits(rng, flips * size * paths).reshape(flips, size, paths)
+        steps = np.subtract(steps, 0.5, dtype=np.float32)
+        steps[:, :1] *= self.epsilon
+        steps[:, 1:] *= 2 * self.epsilon
+        signs = np.ones_like(steps)
         if self.delta:
-            habit, path = self._sign_changes(rng, size, paths - steady)
-            proposed[habit, ..., steady + path] *= -1
-        return proposed
+            flip, habit, path = self._sign_changes(rng, flips, size, paths - steady)
+            signs[flip, habit, steady + path] = -1
+        return Shocks(steps, signs)
 
     def _sign_changes(
-        self, rng: np.random.Generator, size: int, paths: int
-    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Which habit of which path turns. Turns are rare, so only they are drawn."""
-        chances = paths if self.together else size * paths
+        self, rng: np.random.Generator, flips: int, size: int, paths: int
+    ) -> tuple[NDArray[np.int64], ...]:
+        """When which habit of which path turns. Turns are rare, so only they are drawn."""
+        shape = (flips, 1 if self.together else size, paths)
+        chances = math.prod(shape)
         turning = rng.choice(chances, rng.binomial(chances, self.delta), replace=False)
+        flip, habit, path = np.unravel_index(turning, shape)
         if not self.together:
-            return np.divmod(turning, paths)
+            return flip, habit, path
         habit, which = np.nonzero(_random_bits(rng, size * len(turning)).reshape(size, -1))
-        return habit, turning[which]
+        return flip[which], habit, path[which]
+
+
+@dataclass(frozen=True, eq=False)
+class Shocks:
+    """The paper's ε·ξ and ρ, by flip, moment and path."""
+
+    steps: Reals
+    signs: Reals
+
+    def apply(self, moments: Reals, flip: int) -> Reals:
+        shape = (len(moments), *[1] * (moments.ndim - 2), -1)
+        steps = self.steps[flip].reshape(shape)
+        moved = steps * moments
+        np.subtract(self.signs[flip].reshape(shape), moved, out=moved)
+        moved *= moments
+        moved += steps
+        return moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,19 +98,26 @@ def keep_possible(windows: Reals, moments: Reals, proposed: Reals) -> DriftStep:
     impossible, and then its covariances shrink until they fit. ``proposed`` is overwritten.
     """
     step = next_flip(windows, chance_of_heads(proposed), proposed[1:])
-    rejected: tuple[Any, ...] = (slice(None), *np.nonzero(~step.possible()))
-    if len(rejected[1]):
-        own_windows, kept = windows[rejected], moments[rejected]
-        heads_room = own_windows * chance_of_heads(kept)
+    (rejected,) = (~step.possible()).ravel().nonzero()
+    if len(rejected):
+        own_windows = _by_path(windows).take(rejected, axis=1)
+        kept = _by_path(moments).take(rejected, axis=1)
+        heads = own_windows * chance_of_heads(kept)
         term = covariance_term(own_windows, kept[1:])
-        room = np.where(term > 0, own_windows - heads_room, heads_room)
-        load = (np.abs(term) / np.maximum(room, 1e-30)).max(axis=0)
-        shrink = np.where(load > 1, _SHRINK_MARGIN / np.maximum(load, 1), 1)
+        room = np.where(term > 0, own_windows - heads, heads)
+        load = (np.abs(term) / np.maximum(room, 1e-30)).max(axis=0, initial=1)
+        shrink = np.where(load > 1, _SHRINK_MARGIN / load, 1)
         kept[1:] *= shrink
-        proposed[rejected] = kept
-        step.heads[rejected] = heads = heads_room + shrink * term
-        step.tails[rejected] = own_windows - heads
-    return DriftStep(proposed, step, len(rejected[1]))
+        heads += shrink * term
+        _by_path(proposed)[:, rejected] = kept
+        _by_path(step.heads)[:, rejected] = heads
+        _by_path(step.tails)[:, rejected] = own_windows - heads
+    return DriftStep(proposed, step, len(rejected))
+
+
+def _by_path(values: Reals) -> Reals:
+    """A view with all paths on one axis, which NumPy indexes several times faster."""
+    return values.reshape(len(values), -1, copy=False)
 
 
 def chance_of_heads(moments: Reals) -> Reals:
