@@ -15,7 +15,7 @@ TARGET_MS = 300
 REPEATS = 3
 
 WATCH = """
-const DRAWN = ".still-tape, .js-plotly-plot, .gauges, .ask, .answer, .scores, .moral";
+const DRAWN = ".still-tape, .bars, .gauges, .ask, .answer, .scores, .moral, .cartesianlayer";
 for (const type of ["pointerup", "keydown"]) {
   addEventListener(type, (event) => (window.move = { start: event.timeStamp }), true);
 }
@@ -27,13 +27,14 @@ new MutationObserver((records) => {
   const stamp = (name) =>
     requestAnimationFrame(() => (move[name] = performance.now() - move.start));
   if (!move) return;
+  if (records.every(({ target }) => target.closest?.(".st-key-preloaded"))) return;
   if (touches(DRAWN)) stamp("drawn");
   if (touches(".race")) {
     if (!move.raced) stamp("first");
     move.raced = true;
     stamp("settled");
   }
-}).observe(document, { childList: true, subtree: true });
+}).observe(document, { childList: true, subtree: true, attributeFilter: ["d", "transform"] });
 """
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 
@@ -86,8 +87,8 @@ class Stopwatch:
 
 
 def simulator(watch):
-    for view in ("Runs and detectors", "Habits", "What is possible"):
-        if view != "Runs and detectors":
+    for view in ("Overview", "Habits", "What works"):
+        if view != "Overview":
             watch.click("Simulator: another view", view)
         for preset in ("Tossed coin", "Typical person", "Balances the count", "Changes tactics"):
             watch.click(f"{view}: a preset", preset)

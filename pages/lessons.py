@@ -1,12 +1,14 @@
 import streamlit as st
 
+from fakecoin.ui import bars
 from fakecoin.ui.frame import page
 from fakecoin.ui.lessons import STYLE, course
 from fakecoin.ui.linked import check_link
+from fakecoin.ui.preload import preload_charts
 from fakecoin.ui.tape import add_style
 
 with page("Lessons"):
-    add_style(STYLE)
+    add_style(bars.STYLE, STYLE)
     check_link(course.CONTROLS)
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center")
     with bar:
@@ -18,3 +20,4 @@ with page("Lessons"):
     if is_played:
         with bar:
             course.show_ways_on(place)
+    preload_charts()

@@ -1,8 +1,10 @@
 import streamlit as st
 
 from fakecoin.simulate.experiment import Experiment, run
+from fakecoin.ui import bars
 from fakecoin.ui.frame import page
 from fakecoin.ui.linked import check_link
+from fakecoin.ui.preload import preload_charts
 from fakecoin.ui.simulator import STYLE, controls, possible
 from fakecoin.ui.simulator.sequence import show_sequence
 from fakecoin.ui.simulator.settings import CONTROLS
@@ -10,7 +12,7 @@ from fakecoin.ui.simulator.views import VIEW, show_view
 from fakecoin.ui.tape import add_style
 
 with page("Simulator", "Build a faker"):
-    add_style(STYLE)
+    add_style(bars.STYLE, STYLE)
     check_link([*CONTROLS, VIEW])
     top = st.container()
     left, right = st.columns([1, 3], gap="medium")
@@ -20,10 +22,15 @@ with page("Simulator", "Build a faker"):
     with top:
         controls.presets(settings)
     with right:
+        result = st.container(key="result")
         if settings.fault:
-            possible.show_possible(settings, possible.offer_nearest(settings))
+            with result:
+                nearest = possible.offer_nearest(settings)
+            possible.show_possible(settings, nearest)
         else:
             experiment = Experiment(settings.source(), flips, seed)
-            show_sequence(settings, run(experiment).batch)
+            with result:
+                show_sequence(settings, run(experiment).batch)
             show_view(settings, experiment)
     possible.load_solver()
+    preload_charts()

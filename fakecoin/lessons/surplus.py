@@ -8,7 +8,7 @@ import numpy as np
 from fakecoin.flips import Floats, Ints
 from fakecoin.simulate.source import Seed
 
-_POINTS = 200
+_POINTS = 100
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,3 +47,5 @@ def test_a_damaged_link_and_an_impossible_setting_are_explained(app, visit):
     page.get_by_role("button", name="Use the nearest possible").click()
     expect_flips(page, shown(Correlated(0.5, [-0.56, 0.12])))
     expect(page.locator(".race")).to_contain_text("Learned filter")
+    page.get_by_role("button", name="Send to Compare").click()
+    expect(page.get_by_text("Fixed habits (simulated)").first).to_be_visible()

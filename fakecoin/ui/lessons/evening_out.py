@@ -9,7 +9,7 @@ from fakecoin.lessons.surplus import flip_coins, mean_gap
 from fakecoin.ui import charts, colours
 from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, pick_size, show_large
 
-_COINS = 20
+_COINS = 15
 _QUESTION = Question(
     "After 100 flips of a fair coin, the counts of heads and tails are 8 apart on average.",
     "How far apart are they after 10,000 flips?",
@@ -50,7 +50,7 @@ def evening_out(place: Place) -> bool:
 
 def _fan(flips: Ints, paths: Ints | Floats, axis: str, title: str) -> go.Figure:
     """All coins as one faint trace, which draws quicker than many, and the first in bold."""
-    line = {"type": "scatter", "mode": "lines", "showlegend": False}
+    line = {"type": "scatter", "mode": "lines"}
     others = line | {
         "x": np.tile(np.append(flips, np.nan), len(paths) - 1),
         "y": np.pad(paths[1:].astype(float), ((0, 0), (0, 1)), constant_values=np.nan).ravel(),

@@ -5,7 +5,7 @@ import streamlit as st
 from fakecoin.flips import parse_flips
 from fakecoin.lessons.switching import FIRST_FLIPS, peoples_switching
 from fakecoin.ui import charts, colours
-from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, show_large
+from fakecoin.ui.lessons.screen import Place, Question, ask, headline, line_name, moral, show_large
 from fakecoin.ui.tape import tape
 from fakecoin.ui.text import plain
 
@@ -26,7 +26,6 @@ def gamblers_fallacy(place: Place) -> bool:
     coin = {
         "type": "scatter",
         "mode": "lines",
-        "name": "A coin: always 50%",
         "x": [0.6, lengths[-1] + 0.6],
         "y": [0.5, 0.5],
         "line": {"color": colours.REAL, "width": 6},
@@ -34,7 +33,6 @@ def gamblers_fallacy(place: Place) -> bool:
     made_up = {
         "type": "scatter",
         "mode": "lines+markers+text",
-        "name": "People making flips up",
         "x": lengths,
         "y": people.rates,
         "error_y": {"array": people.margins, "thickness": 2, "width": 0},
@@ -45,8 +43,12 @@ def gamblers_fallacy(place: Place) -> bool:
         "line": {"color": colours.FAKE, "width": 3, "dash": "dot"},
         "marker": {"size": 16},
     }
+    names = (
+        line_name("A coin", lengths[-1] + 0.6, 0.53, "middle left"),
+        line_name("People making flips up", 0.7, 0.69, "middle right"),
+    )
     figure = charts.chart(
-        [coin, made_up], x="After a run of", y="Chance of a switch"
+        [coin, made_up, *names], x="After a run of", y="Chance of a switch"
     ).update_layout(
         xaxis={"dtick": 1, "range": coin["x"]},
         yaxis={"tickformat": ".0%", "dtick": 0.1, "range": [0.25, 0.72]},

@@ -1,6 +1,5 @@
 """Lesson 2: long runs are normal, and Varga's trick."""
 
-import numpy as np
 import streamlit as st
 
 from fakecoin.flips import MAX_FLIPS, longest_run
@@ -11,8 +10,8 @@ from fakecoin.simulate.runs import (
     longest_run_distribution,
     usual_longest_run,
 )
-from fakecoin.ui import charts, colours
-from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, show_large
+from fakecoin.ui.bars import Bar, bars
+from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral
 from fakecoin.ui.tape import tape
 
 _VARGA_FLIPS = 200
@@ -53,22 +52,13 @@ def longest(place: Place) -> bool:
     likeliest, (low, high) = int(chances.argmax()), usual_longest_run(flips)
     with title:
         headline(f"{likeliest} in a row, in {flips:,} flip{'s' * (flips > 1)}")
-    lengths = np.arange(max(1, likeliest - 6), min(len(chances), likeliest + 8))
-    usual = (low <= lengths) & (lengths <= high)
-    bars = {
-        "type": "bar",
-        "x": lengths,
-        "y": chances[lengths],
-        "text": [f"{chance:.0%}" if chance >= 0.005 else "" for chance in chances[lengths]],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "marker": {"color": np.where(usual, colours.ACCENT, colours.faded(colours.NEUTRAL, 0.5))},
-    }
-    figure = charts.chart([bars], x="The longest run").update_layout(
-        xaxis_dtick=1, yaxis={"visible": False, "range": [0, 1.12 * chances.max()]}
-    )
+    shown = [
+        Bar(str(length), chance, f"{chance:.0%}" * (chance >= 0.005), not low <= length <= high)
+        for length, chance in enumerate(chances.tolist())
+        if max(1, likeliest - 5) <= length <= likeliest + 6
+    ]
     with left:
-        show_large(figure, "longest")
+        st.html(bars(shown, axis="The longest run"))
         st.caption(
             f"Exact chances. The longest run is {low} to {high} in "
             f"{chances[low : high + 1].sum():.0%} of sequences."

@@ -1,6 +1,7 @@
 """Lesson 5: the same-side bias of a real toss, and how many tosses it takes to see it."""
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from fakecoin.lessons.same_side import (
@@ -14,7 +15,16 @@ from fakecoin.lessons.same_side import (
 )
 from fakecoin.simulate.coins import SAME_SIDE_RATE
 from fakecoin.ui import charts, colours
-from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, pick_size, show_large
+from fakecoin.ui.lessons.screen import (
+    Place,
+    Question,
+    ask,
+    headline,
+    line_name,
+    moral,
+    pick_size,
+    show_large,
+)
 
 _BIAS = Question(
     "An ordinary coin starts heads up on your thumb. You toss it and catch it.",
@@ -91,47 +101,37 @@ def tosses_to_see_it(place: Place) -> bool:
     with title:
         headline(f"{tosses:,} tosses show it {_chance(chance_of_seeing(tosses))} of the time")
 
-    line = 0.5 + luck_margin(tosses)
-    rates = np.linspace(
-        0.5 - 2 * luck_margin(tosses), SAME_SIDE_RATE + 2 * luck_margin(tosses), 200
-    )
-    seen = np.linspace(line, rates[-1], 150)
-
-    def bell(name: str, rate: float, at: list[float], **style: object) -> dict[str, object]:
-        heights = list(map(measured_rate(tosses, rate).pdf, at))
-        return {"type": "scatter", "mode": "lines", "name": name, "x": at, "y": heights, **style}
-
-    figure = charts.chart(
-        [
-            bell(
-                "No bias",
-                0.5,
-                rates.tolist(),
-                line={"color": colours.NEUTRAL, "width": 4, "dash": "dot"},
-            ),
-            bell(
-                "A 51% bias",
-                SAME_SIDE_RATE,
-                rates.tolist(),
-                line={"color": colours.ACCENT, "width": 4},
-            ),
-            bell(
-                "Seen",
-                SAME_SIDE_RATE,
-                seen.tolist(),
-                fill="tozeroy",
-                fillcolor=colours.faded(colours.ACCENT, 0.45),
-                line={"width": 0},
-            ),
-        ],
-        x="The rate that your study might find",
-    ).update_layout(xaxis_tickformat=".3~%", yaxis_visible=False, legend_traceorder="normal")
     with left:
-        show_large(figure, "power")
+        show_large(_bells(tosses), "power")
         st.caption(
-            f"Seen means a rate above {line:.1%}: outside what 95% of unbiased studies find."
+            f"Shaded: the studies that see the bias. They find over "
+            f"{0.5 + luck_margin(tosses):.1%}, outside the range of 95% of studies with no bias."
         )
     return True
+
+
+def _bells(tosses: int) -> go.Figure:
+    """What a study of this size may find, with the bias and without."""
+    margin = luck_margin(tosses)
+    low, high = 0.5 - 2 * margin, SAME_SIDE_RATE + 2 * margin
+
+    def bell(rate: float, start: float, **style: object) -> dict[str, object]:
+        rates = np.linspace(start, high, 150).tolist()
+        heights = list(map(measured_rate(tosses, rate).pdf, rates))
+        return {"type": "scatter", "mode": "lines", "x": rates, "y": heights, **style}
+
+    shade = colours.faded(colours.ACCENT, 0.45)
+    above = 1.08 * measured_rate(tosses, 0.5).pdf(0.5)
+    traces = [
+        bell(0.5, low, line={"color": colours.NEUTRAL, "width": 4, "dash": "dot"}),
+        bell(SAME_SIDE_RATE, low, line={"color": colours.ACCENT, "width": 4}),
+        bell(SAME_SIDE_RATE, 0.5 + margin, fill="tozeroy", fillcolor=shade, line={"width": 0}),
+        line_name("No bias", 0.5, above, "middle left"),
+        line_name("A 51% bias", SAME_SIDE_RATE, above, "middle right"),
+    ]
+    return charts.chart(traces, x="The rate that your study might find").update_layout(
+        xaxis_tickformat=".3~%", yaxis_visible=False
+    )
 
 
 def _chance(chance: float) -> str:

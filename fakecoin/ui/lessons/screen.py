@@ -16,6 +16,14 @@ class Place:
     round: int = 0
     guesses: list[int] = field(default_factory=list)
 
+    def guess(self, option: int) -> None:
+        """A key pressed twice counts once."""
+        if len(self.guesses) == self.round:
+            self.guesses.append(option)
+
+    def next_round(self) -> None:
+        self.round = len(self.guesses)
+
 
 @dataclass(frozen=True)
 class Question:
@@ -34,10 +42,10 @@ def ask(question: Question, place: Place, picture: str = "") -> bool:
                 guess_button(option, index, place, shortcut=str(index + 1))
         return False
     guess = place.guesses[0]
-    verdict = "Right" if guess == question.answer else "Not quite"
+    style, verdict = ("right", "Right") if guess == question.answer else ("wrong", "Not quite")
     st.html(
-        f'<p class="recall"><b class="{"right" if guess == question.answer else "wrong"}">'
-        f"{verdict}</b> {question.text} You said: {question.options[guess]}.</p>"
+        f'<p class="recall"><b class="{style}">{verdict}</b> {question.text} '
+        f"You said: {question.options[guess]}.</p>"
     )
     return True
 
@@ -47,7 +55,7 @@ def guess_button(label: str, index: int, place: Place, *, shortcut: str) -> None
         label,
         key=f"guess-{index}",
         shortcut=shortcut,
-        on_click=place.guesses.append,
+        on_click=place.guess,
         args=(index,),
         width="stretch",
     )
@@ -73,8 +81,22 @@ def pick_size(label: str, sizes: Sequence[int], default: int) -> int:
     )
 
 
+def line_name(text: str, x: float, y: float, position: str) -> dict[str, object]:
+    """A trace that names a line in place. A legend would not follow the text's size."""
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": [x],
+        "y": [y],
+        "text": [f"<b>{text}</b>"],
+        "textposition": position,
+        "cliponaxis": False,
+    }
+
+
 def show_large(figure: go.Figure, key: str) -> None:
     """A chart that reads from the back of a hall."""
+    figure.update_layout(showlegend=False)
     # The style sheet sizes the stage, and the chart's text, to the screen.
     with st.container(key=f"stage-{key}", height=400, border=False):
         st.plotly_chart(figure, key=key, height="stretch", config={"staticPlot": True})

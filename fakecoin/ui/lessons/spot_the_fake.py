@@ -56,7 +56,7 @@ def _round(place: Place, pairs: Sequence[Pair]) -> None:
         st.html(_scores(place, pairs))
         if is_guessed:
             last = place.round + 1 == ROUNDS
-            next_button("The result" if last else "Next pair", lambda: _advance(place))
+            next_button("The result" if last else "Next pair", place.next_round)
 
 
 def _result(place: Place, pairs: Sequence[Pair]) -> None:
@@ -92,10 +92,6 @@ def _scores(place: Place, pairs: Sequence[Pair], style: str = "") -> str:
         marks += ["<i></i>"] * (ROUNDS - len(hits))
         rows.append(f"<p><b>{name}: {sum(hits)}</b><span>{''.join(marks)}</span></p>")
     return f'<div class="scores {style}">{"".join(rows)}</div>'
-
-
-def _advance(place: Place) -> None:
-    place.round = len(place.guesses)
 
 
 def _restart(place: Place) -> None:

@@ -17,10 +17,15 @@ class Gauge:
     tick: float | None = None
 
 
-def show_gauges(gauges: Iterable[Gauge], **legend: str) -> None:
-    """``legend`` names the marks in use: value, band, outline and tick."""
-    keys = "".join(f'<span><i class="{mark}"></i>{name}</span>' for mark, name in legend.items())
-    st.html(f'<div class="gauges"><p class="legend">{keys}</p>{"".join(map(_row, gauges))}</div>')
+def show_gauges(gauges: Iterable[Gauge], **names: str) -> None:
+    """``names`` explains the marks in use: value, band, outline and tick."""
+    st.html(f'<div class="gauges">{legend(**names)}{"".join(map(_row, gauges))}</div>')
+
+
+def legend(**names: str) -> str:
+    """The HTML of a key, from each mark's class in the style sheet to its meaning."""
+    keys = "".join(f'<span><i class="{mark}"></i>{name}</span>' for mark, name in names.items())
+    return f'<p class="marks">{keys}</p>'
 
 
 def _row(gauge: Gauge) -> str:

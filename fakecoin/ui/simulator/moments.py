@@ -41,7 +41,7 @@ def show_paths(outcome: Outcome) -> None:
 
 
 def show_moments(outcome: Outcome) -> None:
-    wanted = "wanted" if outcome.is_set else "average person"
+    wanted = "wanted" if outcome.is_set else "average"
     names = moment_names(len(outcome.wanted) - 1)
     st.subheader(f"{wanted.capitalize()} against measured", anchor=False)
     show_gauges(
@@ -62,10 +62,14 @@ def show_moments(outcome: Outcome) -> None:
         value="measured above",
         band=f"{BAND:.0%} of sequences",
     )
+    st.caption(_about_band(outcome))
+
+
+def _about_band(outcome: Outcome) -> str:
+    if not outcome.is_set:
+        return f"The average and the band are those of {SEQUENCES} simulated people."
     drifts = " Wanted is the average along the path." * (outcome.rejected_share is not None)
-    st.caption(
-        f"The band comes from {SEQUENCES} simulated sequences; more flips narrow it.{drifts}"
-    )
+    return f"The band comes from {SEQUENCES} simulated sequences; more flips narrow it.{drifts}"
 
 
 def _about_paths(outcome: Outcome) -> str:

@@ -26,7 +26,7 @@ def show_sequence(settings: Settings, batch: Flips) -> None:
 
         return sequences_to_csv(named())
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="take-away", horizontal=True, vertical_alignment="center"):
         st.caption(
             f"Simulated: {flips.sum()} heads, {count_switches(flips)} switches, "
             f"longest run {longest_run(flips)}.",

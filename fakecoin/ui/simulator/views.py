@@ -11,14 +11,12 @@ from fakecoin.ui.simulator.possible import show_possible
 from fakecoin.ui.simulator.runs import show_runs
 from fakecoin.ui.simulator.settings import Settings
 
-VIEW = Choice(
-    "view", "Runs and detectors", ("Runs and detectors", "Habits", "What is possible", "The paper")
-)
+VIEW = Choice("view", "Overview", ("Overview", "Habits", "What works", "The paper"))
 
 
 def show_view(settings: Settings, experiment: Experiment) -> None:
     view = VIEW.segments("View", label_visibility="collapsed", width="stretch")
-    if view == "What is possible":
+    if view == "What works":
         show_possible(settings)
     elif view == "The paper":
         show_paper()
