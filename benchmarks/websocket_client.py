@@ -46,6 +46,7 @@ class Visitor:
         self._client = {"page_name": page, "query_string": query}
         self._client["context_info"] = {"url": f"{url}/{page}"}
         self._widgets = {}  # key: (the widget, the id of its fragment)
+        self._alert = ""
         self._states = {}
         self._cached = {}
         self._timers = {}
@@ -94,6 +95,10 @@ class Visitor:
         """Whichever of these widgets the page draws."""
         return await self._until(lambda: next(filter(self._find, keys), None))
 
+    async def alert(self):
+        """The Markdown of the latest error, warning or notice."""
+        return await self._until(lambda: self._alert)
+
     async def rerun(self, fragment="", *triggers, timed=False):
         rerun = self._client | {
             "widget_states": {"widgets": [*self._states.values(), *triggers]},
@@ -137,6 +142,8 @@ class Visitor:
                 self._timers[fragment] = asyncio.create_task(self._repeat(fragment, seconds))
             case "stop_auto_rerun":
                 self._stop_timers(message.stop_auto_rerun.fragment_ids)
+            case "delta" if message.delta.new_element.HasField("alert"):
+                self._alert = message.delta.new_element.alert.body
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 widget = getattr(message.delta.new_element, kind)
                 # An id is "$$ID-<hash>-<key>".

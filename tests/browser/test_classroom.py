@@ -1,6 +1,9 @@
-"""An instructor and three students, from opening the room to the export."""
+"""An instructor and three students, from opening the room to deleting it.
 
-import re
+It is one story, because loading a page costs more than everything that is done on it.
+"""
+
+from functools import partial
 
 from playwright.sync_api import expect
 
@@ -13,6 +16,60 @@ FLIPS = "HT" * 10
 MARKUP = "<i>A</i> *b* :red[c]"
 
 
+def test_a_round_with_a_refresh_and_a_server_restart(visit, tmp_path):
+    visit = partial(visit, reduced_motion="reduce")
+    with AppServer(FAKECOIN_DATABASE_URL=f"sqlite:///{tmp_path / 'rooms.db'}") as app:
+        teacher = visit(f"{app.url}/classroom", permissions=["clipboard-read"])
+        code = open_room(teacher)
+        assert teacher.url == f"{app.url}/classroom?teach={code}"
+
+        # One scans the QR code, one types the code, one copies the projector's address.
+        phone = visit(f"{app.url}/classroom?room={code}", **PHONE)
+        typist = visit(f"{app.url}/classroom")
+        copier = visit(teacher.url)
+        typist.get_by_label("Room code").fill(code.lower())
+        button(typist, "Find the room").click()
+        button(copier, "Join as a student").click()
+        fakes = {
+            MARKUP: join(typist, MARKUP, coin="I have no coin"),
+            "Student 2": join(phone, "Student 2", coin="tails is up"),
+            "Student 3": join(copier, "Student 3", coin="heads is up"),
+        }
+
+        def enter(flips):
+            typist.keyboard.type(flips if fakes[MARKUP] else " " * len(flips))
+            phone.keyboard.type(flips)
+            copier.keyboard.type(flips)
+
+        button(phone, "Heads").tap()
+        button(phone, "Tails").tap()
+        phone.reload()
+        expect(pad(phone)).to_have_attribute("data-flips", "HT")
+        button(phone, "Undo").tap()
+        button(phone, "Undo").tap()
+        enter(FLIPS[:6])
+        app.kill()
+        enter(FLIPS[6:])
+        app.start()
+        expect(teacher.get_by_text("3 of 3 finished")).to_be_visible()
+        expect(teacher.get_by_text(MARKUP)).to_be_visible()
+
+        typed = FLIPS if fakes[MARKUP] else pad(typist).get_attribute("data-flips")
+        typist.close()
+        reveal(teacher, phone, fakes)
+        assert export(teacher, tmp_path / "class.csv") == {
+            MARKUP: (fakes[MARKUP], typed),
+            "Student 2": (fakes["Student 2"], FLIPS),
+            "Student 3": (fakes["Student 3"], FLIPS),
+        }
+
+        delete_by_secret_link(teacher, copier)
+        expect(phone.get_by_text("No room has the code")).to_be_visible()
+        button(teacher, "Back to the classroom").click()
+        button(teacher, "Try with a simulated class").click()
+        expect(teacher.get_by_text("of 24 finished")).to_be_visible()
+
+
 def button(page, name):
     return page.get_by_role("button", name=name)
 
@@ -21,113 +78,56 @@ def pad(page):
     return page.get_by_test_id("flip-pad")
 
 
-def join(page, nickname):
+def open_room(teacher):
+    teacher.get_by_role("spinbutton").fill(str(len(FLIPS)))
+    button(teacher, "Open a room").click()
+    expect(teacher.get_by_text("fakecoin --host 0.0.0.0")).to_be_visible()
+    return teacher.locator(".class-code").inner_text()
+
+
+def join(page, nickname, coin):
     """Return whether the student's task is to fake."""
     page.get_by_label("Nickname").fill(nickname)
     button(page, "Join").click()
-    return "Fake it" in page.locator(".class-card").inner_text()
+    fakes = "Fake it" in page.locator(".class-card").inner_text()
+    if not fakes:
+        button(page, coin).click()
+    expect(pad(page)).to_be_visible()
+    return fakes
 
 
-def copy_secret_link(teacher):
-    teacher.context.grant_permissions(["clipboard-read"])
+def reveal(teacher, phone, fakes):
+    button(teacher, "Start the reveal").click()
+    expect(phone.get_by_text("Find your dot")).to_be_visible()
+    button(teacher, "The detector's guesses").click()
+    expect(teacher.get_by_text("chance alone would accuse")).to_be_visible()
+    expect(teacher.get_by_text("faked", exact=True)).to_have_count(0)
+    button(teacher, "The truth").click()
+    expect(teacher.get_by_text("faked", exact=True)).to_have_count(sum(fakes.values()))
+    button(teacher, "The best fakers").click()
+    button(teacher, "Shared habits").click()
+    verdict = "Caught!" if fakes["Student 2"] else "Wrongly accused!"
+    expect(phone.get_by_text(verdict)).to_be_visible()
+
+
+def export(teacher, path):
+    with teacher.expect_download() as download:
+        button(teacher, "Download as CSV").click()
+    download.value.save_as(path)
+    return {s.id: (s.is_fake, to_text(s.flips)) for s in read_sequences([path]).sequences}
+
+
+def delete_by_secret_link(teacher, laptop):
     button(teacher, "Manage").click()
     button(teacher, "Copy the secret link").click()
-    expect(button(teacher, "Copied")).to_be_visible()
-    return teacher.evaluate("navigator.clipboard.readText()")
-
-
-def test_a_round_with_a_refresh_and_a_server_restart(visit, tmp_path):
-    with AppServer(FAKECOIN_DATABASE_URL=f"sqlite:///{tmp_path / 'rooms.db'}") as app:
-        teacher = visit(f"{app.url}/classroom")
-        teacher.get_by_role("spinbutton").fill("20")
-        button(teacher, "Open a room").click()
-        expect(teacher.get_by_text("fakecoin --host 0.0.0.0")).to_be_visible()
-        code = teacher.locator(".class-code").inner_text()
-        assert teacher.url == f"{app.url}/classroom?teach={code}"
-
-        # One types the code, one scans the QR code, one copies the projector's address.
-        typist = visit(f"{app.url}/classroom")
-        typist.get_by_label("Room code").fill(code.lower())
-        button(typist, "Find the room").click()
-        phone = visit(f"{app.url}/classroom?room={code}", **PHONE)
-        copier = visit(teacher.url)
-        button(copier, "Join as a student").click()
-        students = {MARKUP: typist, "Student 2": phone, "Student 3": copier}
-        fakes = {name: join(page, name) for name, page in students.items()}
-        on_screen = MARKUP if not fakes[MARKUP] else None
-        for name, page in students.items():
-            if not fakes[name]:
-                button(page, "I have no coin" if name == on_screen else "tails is up").click()
-            expect(pad(page)).to_be_visible()
-
-        def enter(flips):
-            for flip in flips:
-                button(phone, "Heads" if flip == "H" else "Tails").tap()
-            typist.keyboard.type(" " * len(flips) if on_screen else flips)
-            copier.keyboard.type(flips)
-
-        enter(FLIPS[:6])
-        phone.reload()
-        expect(pad(phone)).to_have_attribute("data-flips", FLIPS[:6])
-        app.kill()
-        enter(FLIPS[6:])
-        app.start()
-        expect(teacher.get_by_text("3 of 3 finished")).to_be_visible()
-        expect(teacher.get_by_text(MARKUP)).to_be_visible()
-        entered = {name: pad(page).get_attribute("data-flips") for name, page in students.items()}
-        assert entered["Student 2"] == entered["Student 3"] == FLIPS
-
-        button(teacher, "Start the reveal").click()
-        expect(phone.get_by_text("Find your dot")).to_be_visible()
-        button(teacher, "The detector's guesses").click()
-        expect(teacher.get_by_text("chance alone would accuse")).to_be_visible()
-        expect(teacher.get_by_text("faked", exact=True)).to_have_count(0)
-        button(teacher, "The truth").click()
-        expect(teacher.get_by_text("faked", exact=True)).to_have_count(sum(fakes.values()))
-        verdict = "Caught!" if fakes["Student 2"] else "Wrongly accused!"
-        expect(phone.get_by_text(verdict)).to_be_visible()
-        button(teacher, "The best fakers").click()
-        button(teacher, "Shared habits").click()
-        with teacher.expect_download() as download:
-            button(teacher, "Download as CSV").click()
-        download.value.save_as(tmp_path / "class.csv")
-        exported = read_sequences([tmp_path / "class.csv"]).sequences
-        assert {s.id: (s.is_fake, to_text(s.flips)) for s in exported} == {
-            name: (fakes[name], entered[name]) for name in students
-        }
-
-
-def test_a_simulated_class_its_secret_link_and_its_end(app, visit):
-    teacher = visit(f"{app.url}/classroom")
-    button(teacher, "Try with a simulated class").click()
-    link = copy_secret_link(teacher)
+    link = teacher.evaluate("navigator.clipboard.readText()")
     address, secret = link.split("#key=")
     assert teacher.url == address
     assert secret not in teacher.content()
 
-    laptop = visit(link)
-    button(laptop, "Start the reveal").click()
+    laptop.goto(link)
+    button(laptop, "Manage").click()
     assert laptop.url == address
-    expect(teacher.get_by_text("Who is faking?")).to_be_visible()
-
-    button(laptop, "Manage").click()
-    button(laptop, "Compare detectors").click()
-    expect(laptop).to_have_url(re.compile("/compare"))
-    laptop.goto(f"{address}#key=cut-short")
-    button(laptop, "Manage").click()
     button(laptop, "Delete the room").click()
     button(laptop, "Delete it for good").click()
-    expect(button(laptop, "Open a room")).to_be_visible()
     expect(teacher.get_by_text("This is the instructor's screen")).to_be_visible()
-
-
-def test_without_a_database_the_classroom_says_why_and_the_game_plays(visit, tmp_path):
-    blocker = tmp_path / "data"
-    blocker.write_text("A file stands where the folder should be.")
-    with AppServer(FAKECOIN_DATABASE_URL=f"sqlite:///{blocker / 'rooms.db'}") as app:
-        page = visit(app.url)
-        expect(pad(page)).to_be_visible()
-        page.get_by_role("link", name="Classroom").click()
-        expect(page.get_by_text("database cannot be created or opened")).to_be_visible()
-        blocker.unlink()
-        expect(page.get_by_text("database cannot be created or opened")).to_be_hidden()

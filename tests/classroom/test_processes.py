@@ -61,3 +61,22 @@ def test_two_processes_on_one_postgres_serve_the_same_room(postgres):
         instructor = Instructor.open_room(database, 20)
         asyncio.run(play(one, two, instructor.code))
         assert [entry.flips for entry in instructor.look()[1]] == ["HHTHTTHTTT", "TTTHHT"]
+
+
+def test_without_a_database_the_game_plays_and_the_classroom_says_why_and_recovers(tmp_path):
+    folder = tmp_path / "data"
+    folder.write_text("A file stands where the folder should be.")
+    url = f"sqlite:///{folder / 'rooms.db'}"
+
+    async def look_around(app):
+        async with visit(app.url) as player:
+            assert await player.data("view-game")
+        async with visit(app.url, "classroom", room="BCDFGH") as student:
+            await student.set_state("kept-student", held="a token")
+            assert "database cannot be created or opened" in await student.alert()
+            folder.unlink()
+            await student.first_of("find-room")
+            assert "No room has the code" in await student.alert()
+
+    with AppServer(FAKECOIN_DATABASE_URL=url) as app:
+        asyncio.run(look_around(app))

@@ -52,7 +52,9 @@ def ask_for_code(*, ready: bool = True) -> None:
             max_chars=2 * CODE_LENGTH,
             autocomplete="off",
         )
-        submitted = st.form_submit_button("Find the room", width="stretch", disabled=not ready)
+        submitted = st.form_submit_button(
+            "Find the room", key="find-room", width="stretch", disabled=not ready
+        )
     if submitted:
         with reporting_errors():
             links.go_to("room", clean_code(typed))
