@@ -16,7 +16,7 @@ def expect_flips(page, flips):
 
 
 def test_presets_and_sliders_make_a_link_that_opens_the_same_flips(app, visit):
-    page = visit(f"{app.url}/simulator?view=Habits&b2=0.3&drift=0.05")
+    page = visit(f"{app.url}/simulator?show=Habits&b2=0.3&drift=0.05")
     page.get_by_text("Changes tactics").click()
     expect_flips(page, shown(PRESETS["changes-tactics"].source))
     page.reload()
@@ -30,7 +30,7 @@ def test_presets_and_sliders_make_a_link_that_opens_the_same_flips(app, visit):
     page.wait_for_url("**seed=**")
     link = dict(parse_qsl(urlsplit(page.url).query))
     flips = shown(Correlated(0.51, [0.3]), int(link.pop("seed")))
-    assert link == {"view": "Habits", "p": "0.51", "b1": "0.3"}
+    assert link == {"show": "Habits", "p": "0.51", "b1": "0.3"}
     expect_flips(page, flips)
 
     with page.expect_download() as download:
@@ -41,7 +41,7 @@ def test_presets_and_sliders_make_a_link_that_opens_the_same_flips(app, visit):
 
 
 def test_a_damaged_link_and_an_impossible_setting_are_explained(app, visit):
-    page = visit(f"{app.url}/simulator?lags=2&b1=-0.8&p=nan&flips=9999999")
+    page = visit(f"{app.url}/simulator?lags=2&b1=-0.8&p=nan&length=9999999")
     expect(page.get_by_text("This link is damaged")).to_have_count(2)
     expect(page.get_by_text("tails after TT would need a chance below zero")).to_be_visible()
     page.get_by_role("button", name="Use the nearest possible").click()

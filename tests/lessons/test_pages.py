@@ -66,7 +66,7 @@ def test_the_longest_run_is_shown_at_any_length(flips, likeliest):
 
 @pytest.mark.parametrize("view", ["Habits", "What works"])
 def test_every_preset_is_drawn_and_stays_lit(view):
-    app = open_page("simulator", view=view)
+    app = open_page("simulator", show=view)
     for title in NAMED:
         sound(app.pills("preset").set_value(title))
         assert app.pills("preset").value == title
@@ -76,12 +76,12 @@ def test_every_preset_is_drawn_and_stays_lit(view):
     "link", [{"lags": "1e9"}, {"b1": "inf"}, {"seed": "-1"}, {"source": "**x**"}]
 )
 def test_a_damaged_link_gets_a_message_and_the_default(link):
-    app = open_page("simulator", view="Habits", **link)
+    app = open_page("simulator", show="Habits", **link)
     assert "This link is damaged" in app.warning[0].value
     assert app.pills("preset").value == "Switches too often"
 
 
 def test_the_corner_of_every_range_is_drawn():
     extreme = {"p": "0.99", "lags": "8", "b1": "0", "drift": "0.1", "sign_change": "0.1"}
-    app = open_page("simulator", view="Habits", source="Joint sign change", flips="50", **extreme)
+    app = open_page("simulator", show="Habits", source="Joint sign change", length="50", **extreme)
     assert any("impossible setting" in caption.value for caption in app.caption)

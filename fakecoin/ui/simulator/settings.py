@@ -41,7 +41,7 @@ COVARIANCES = [
 ]
 EPSILON = Number("drift", Drift.epsilon, 0.0, 0.1, 0.005)
 DELTA = Number("sign_change", 0.02, 0.0, 0.1, 0.002)
-FLIPS = Choice("flips", 200, (50, 100, 200, 500))
+FLIPS = Choice("length", 200, (50, 100, 200, 500))
 SEED = Number("seed", 1, 0, 999_999_999, 1)
 CONTROLS: list[Control] = [KIND, SAME_SIDE, P, LAGS, *COVARIANCES, EPSILON, DELTA, FLIPS, SEED]
 

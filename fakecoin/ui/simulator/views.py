@@ -11,7 +11,8 @@ from fakecoin.ui.simulator.possible import show_possible
 from fakecoin.ui.simulator.runs import show_runs
 from fakecoin.ui.simulator.settings import Settings
 
-VIEW = Choice("view", "Overview", ("Overview", "Habits", "What works", "The paper"))
+# Not "view": a page cannot hand another a parameter that it binds itself.
+VIEW = Choice("show", "Overview", ("Overview", "Habits", "What works", "The paper"))
 
 
 def show_view(settings: Settings, experiment: Experiment) -> None:
