@@ -1,7 +1,7 @@
 """Reading toss files: time, scaling and memory, beside a pandas script for the clean layouts.
 
 The tosses are simulated, in the size and shape of the 350,757 public ones. The script is told the
-layout and checks nothing, so it is a floor for any reader built on pandas.
+layout and checks nothing.
 """
 
 import io

@@ -55,16 +55,11 @@ class Alphabet:
         text = cell.lower()
         if (decoded := self._decode_known_letters(text)) is not None:
             return decoded
-        kept, notes = [], []
-        for piece in (
-            [text] if text in self._marks else _PIECES.findall(text.translate(self._spaces))
-        ):
-            marked = self._marked(piece)
-            if len(piece) > 1 and _is_foreign(marked):
-                notes.append(piece)
-            else:
-                kept.append(marked)
-        marked = "".join(kept)
+        pieces = [text] if text in self._marks else _PIECES.findall(text.translate(self._spaces))
+        marks = {piece: self._marked(piece) for piece in set(pieces)}
+        words = {piece for piece in marks if len(piece) > 1 and _is_foreign(marks[piece])}
+        notes = [piece for piece in pieces if piece in words]
+        marked = "".join(marks[piece] for piece in pieces if piece not in words)
         sides = _NOT_A_SIDE.sub("", marked).translate(str.maketrans(_SIDE_OF)).encode("latin-1")
         # "h = heads" and "h/t" explain the letters.
         if len(sides) < LONG_RUN and (notes or "=" in marked or "/" in marked):

@@ -1,10 +1,10 @@
 """Files that we write. Names stay text in a spreadsheet, and the readers get back what went in."""
 
-import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 _TRIAL_HEADINGS = ["person", "sequence_id", "coin", "dataset", "date", "start", "sequence"]
 _LETTER = {1: "h", 0: "t", UNKNOWN: ""}
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_LONGEST_CELL = 32_767
 
 
 def rows_to_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
@@ -31,10 +29,8 @@ def rows_to_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> by
     >>> rows_to_csv(["person", "bias"], [["=1+1", -0.5]]).decode("utf-8-sig")
     "person,bias\\r\\n'=1+1,-0.5\\r\\n"
     """
-    text = io.StringIO()
-    for row in [headings], rows:
-        text.writelines(",".join(map(_csv_cell, cells)) + "\r\n" for cells in row)
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    lines = (",".join(map(_csv_cell, row)) + "\r\n" for row in chain([headings], rows))
+    return "".join(lines).encode("utf-8-sig", errors="replace")
 
 
 def table_to_csv(table: "pd.DataFrame") -> bytes:
@@ -44,23 +40,14 @@ def table_to_csv(table: "pd.DataFrame") -> bytes:
 
 def tables_to_xlsx(tables: Mapping[str, "pd.DataFrame"]) -> bytes:
     """A workbook with one sheet a table. The index is not written."""
-    from openpyxl import Workbook  # It is slow to import.
+    from fakecoin.files.workbook_export import write_workbook  # openpyxl is slow to import.
 
-    # Not write_only, which keeps the rows in a temporary file until the workbook is saved.
-    book = Workbook()
-    book.remove(book.worksheets[0])
-    for title, table in tables.items():
-        sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", title)[:31])
-        sheet.freeze_panes = "A2"
-        rows: list[Sequence[object]] = [list(map(str, table.columns)), *_rows_of(table)]
-        for line, row in enumerate(rows, 1):
-            for column, value in enumerate(map(_xlsx_value, row), 1):
-                cell = sheet.cell(line, column, value)
-                if isinstance(value, str):
-                    cell.data_type, cell.number_format = "s", "@"
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
+    return write_workbook(
+        {
+            title: [list(map(str, table.columns)), *_rows_of(table)]
+            for title, table in tables.items()
+        }
+    )
 
 
 def sequences_to_csv(sequences: Iterable[NamedSequence]) -> bytes:
@@ -134,17 +121,11 @@ def _rows_of(table: "pd.DataFrame") -> list[list[object]]:
 
 
 def _csv_cell(value: object) -> str:
-    if not isinstance(value, str):
-        return "" if value is None or value != value else _csv_cell_of(str(value))
-    return _csv_cell_of("'" + value if FORMULA_START.match(value.lstrip()) else value)
-
-
-def _csv_cell_of(text: str) -> str:
-    # Semicolons and tabs are quoted too: in some countries Excel would start a new cell there.
+    if isinstance(value, str):
+        text = "'" + value if FORMULA_START.match(value.lstrip()) else value
+    else:
+        text = (
+            "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
+        )
+    # Unlike the csv module we quote semicolons and tabs: Excel may start a new cell there.
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
-
-
-def _xlsx_value(value: object) -> str | float | None:
-    if value is None or (isinstance(value, int | float) and math.isfinite(value)):
-        return value
-    return _NOT_IN_XML.sub(" ", str(value))[:_LONGEST_CELL]

@@ -40,8 +40,11 @@ class Cells:
         return np.array([len(cell.sides) for cell in self.distinct], dtype=np.int64)[self.of_row]
 
     def sides(self, rows: Ints) -> Flips:
-        """Those of the given rows, end to end."""
+        """Those of the given rows, end to end. None of the rows may be empty."""
         sides = [cell.sides for cell in self.distinct]
+        if max(map(len, sides)) == 1:  # Joining a million pieces takes 80 MB.
+            singles = np.frombuffer(b"".join(side or b"?" for side in sides), np.int8)
+            return singles[self.of_row[rows]]
         return np.frombuffer(b"".join(map(sides.__getitem__, self.of_row[rows].tolist())), np.int8)
 
 

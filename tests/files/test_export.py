@@ -1,5 +1,6 @@
 import csv
 import io
+import tempfile
 from datetime import datetime
 from pathlib import Path
 
@@ -115,7 +116,8 @@ def test_no_cell_of_a_csv_file_is_a_formula():
     assert {row[3] for row in rows} == {"-0.5"}
 
 
-def test_no_cell_of_a_workbook_is_a_formula():
+def test_no_cell_of_a_workbook_is_a_formula_and_none_touches_the_disk(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     table = TABLE.assign(odd=[np.nan, np.inf, "\x07", None, 1, 2, 3])
     sheet = openpyxl.load_workbook(io.BytesIO(tables_to_xlsx({"By [tosser]": table}))).active
     assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [

@@ -3,7 +3,7 @@
 A widget returns the same object until its files or corrections change, on whichever page it is.
 """
 
-from fakecoin.files import StudyReading, read_recodings, read_sequences, read_study
+from fakecoin.files import read_recodings, read_sequences, read_study
 from fakecoin.files.readings import join_sequences, join_studies
 from fakecoin.flips import NamedSequence
 from fakecoin.study.data import Study
@@ -12,14 +12,9 @@ from fakecoin.ui.uploads.shelf import Shelf
 
 
 def upload_study() -> Study | None:
-    upload_panel(_study_shelf(), "Toss files (CSV, text or Excel)", has_starts=True)
-    return uploaded_study()
-
-
-def uploaded_study() -> Study | None:
-    """What ``upload_study`` last returned, without drawing anything."""
-    reading = _study_shelf().reading
-    return reading.study if reading else None
+    shelf = Shelf("study-files", read_study, join_studies).kept()
+    upload_panel(shelf, "Toss files (CSV, text or Excel)", has_starts=True)
+    return shelf.reading.study if shelf.reading else None
 
 
 def upload_recodings() -> Study | None:
@@ -32,7 +27,3 @@ def upload_sequences(key: str = "sequences") -> list[NamedSequence]:
     shelf = Shelf(f"{key}-files", read_sequences, join_sequences).kept()
     upload_panel(shelf, "One sequence a line, or a table with a flips column (CSV, text or Excel)")
     return shelf.reading.sequences if shelf.reading else []
-
-
-def _study_shelf() -> Shelf[StudyReading]:
-    return Shelf("study-files", read_study, join_studies).kept()

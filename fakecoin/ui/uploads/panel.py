@@ -86,7 +86,9 @@ def _overview(accounts: list[Account]) -> None:
         },
         hide_index=True,
         height="auto" if len(accounts) <= 6 else 248,
-        column_config={"Kept": st.column_config.NumberColumn(format="localized")},
+        column_config=dict.fromkeys(
+            ["Kept", "Failed"], st.column_config.NumberColumn(format="localized")
+        ),
     )
 
 
