@@ -15,7 +15,7 @@ from fakecoin.cli.reading import (
     reading_options,
 )
 from fakecoin.errors import InputError
-from fakecoin.files import ReadOptions, read_study
+from fakecoin.files import Reading, ReadOptions, read_study
 from fakecoin.study import tables
 from fakecoin.study.analysis import NATURAL_GROUPING, Analysis
 from fakecoin.study.estimates import HEAVY_TAILED, PUBLISHED
@@ -72,7 +72,7 @@ def command(
         left_out=tuple(leave_out or ()),
     )
     if report:
-        _write_report(report, analysis, ", ".join(path.name for path in files))
+        _write_report(report, analysis, reading)
 
     if as_json:
         thesis = {"log_evidence": analysis.thesis_log_evidence} if is_thesis else {}
@@ -102,16 +102,17 @@ def _spread_prior(usual: SpreadPrior | None, scale: float | None) -> SpreadPrior
     return usual if usual is None or scale is None else replace(usual, scale=scale)
 
 
-def _write_report(path: Path, analysis: Analysis, files: str) -> None:
+def _write_report(path: Path, analysis: Analysis, reading: Reading) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        # `--report *.csv` would otherwise write over the first of the tossers' files.
+        raise InputError(f"The report's name must end in .html, which {path} does not.")
     # The audit and Plotly are slow to import.
     from fakecoin.study.audit import audit_study
     from fakecoin.ui.study.report import html_report
 
-    if path.suffix.lower() not in (".html", ".htm"):
-        # `--report *.csv` would otherwise write over the first of the tosser's files.
-        raise InputError(f"The report's name must end in .html, which {path} does not.")
+    files = [each.file + " (skipped)" * bool(each.problem) for each in reading.accounts]
     audit = audit_study(analysis.study) if analysis.study.trials else None
-    content = html_report(analysis, source=f"Read from {files}.", audit=audit)
+    content = html_report(analysis, source=f"Files: {', '.join(files)}.", audit=audit)
     try:
         path.write_text(content, encoding="utf-8")
     except OSError as error:

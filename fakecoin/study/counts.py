@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Literal, Self, TypeAlias
 
@@ -22,7 +23,7 @@ _TALLY_COUNTS = attrgetter(*(field.name for field in fields(Tally)[2:]))
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Batches of tosses, each by one tosser with one coin, in the order they were tossed."""
+    """Batches of tosses, each by one tosser with one coin. Every name listed has a batch."""
 
     tossers: tuple[str, ...]
     coins: tuple[str, ...]
@@ -53,16 +54,16 @@ class Counts:
 
     def total(self, outcome: Outcome) -> tuple[int, int]:
         """The hits, and the tosses that tell."""
-        hits, misses = self.outcomes(outcome).sum(axis=0).tolist()
+        hits, misses = self._by_group["coins"].outcomes(outcome).sum(axis=0).tolist()
         return hits, hits + misses
 
     def totals(self, outcome: Outcome, grouping: Grouping) -> tuple[Ints, Ints]:
         """The hits, and the tosses that tell, for each tosser or each coin."""
-        sums = self._sum_by(grouping, self.outcomes(outcome))
+        sums = self._by_group[grouping].outcomes(outcome)
         return sums[:, 0], sums.sum(axis=1)
 
     def tosses_by(self, grouping: Grouping) -> dict[str, int]:
-        sums = self._sum_by(grouping, self.sizes).tolist()
+        sums = self._by_group[grouping].sizes.tolist()
         return dict(zip(self.names(grouping), sums, strict=True))
 
     def groups_that_tell(self, outcome: Outcome, grouping: Grouping) -> int:
@@ -86,13 +87,16 @@ class Counts:
         table = sum_by(pair, self.table, len(pairs))
         return replace(counts, tosser=pairs // width, coin=pairs % width, table=table)
 
-    def _sum_by(self, grouping: Grouping, values: Ints) -> Ints:
-        group = self.tosser if grouping == "tossers" else self.coin
-        return sum_by(group, values, len(self.names(grouping)))
+    @cached_property
+    def _by_group(self) -> dict[Grouping, Self]:
+        return {"tossers": self.merged(coins=False), "coins": self.merged(tossers=False)}
 
 
 def count(study: Study, *, batch: int | None = None) -> Counts:
-    """Count a study. A batch is a trial, or at most ``batch`` of its tosses, or a tally."""
+    """Count a study. A batch is a trial, or at most ``batch`` of its tosses, or a tally.
+
+    Trials come first, in the order they were tossed.
+    """
     trials = _by_date(study.trials)
     pieces, table = _count_trials(trials, batch)
     tallied = np.array(list(map(_TALLY_COUNTS, study.tallies)), dtype=np.int64).reshape(-1, 4, 2)

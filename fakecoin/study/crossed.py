@@ -9,16 +9,17 @@ the follow-up's models when tosses start on either face equally often. Then no m
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fakecoin.flips import Floats
+from fakecoin.flips import Floats, Ints
 
 _WEAK_TIES = 0.01
 """Below this norm, relative to the diagonal, treating ties to first order errs by its square."""
 _FEW = 64
 """A block this narrow is quicker factorised than tested for weak ties."""
+_SPARSE_SHARE = 0.1
 _PRODUCTS_KEPT = 10
 
 
@@ -28,20 +29,30 @@ class Factorised(NamedTuple):
     log_determinant: float
 
 
+def coupling_matrix(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Any:
+    """The values summed by place: a sparse array if most places are empty, else a dense one."""
+    if min(shape) > _FEW and len(values) < _SPARSE_SHARE * shape[0] * shape[1]:
+        from scipy.sparse import csr_array  # Slow to import, and only large studies need it.
+
+        return csr_array((values, (rows, columns)), shape=shape)
+    return np.bincount(rows * shape[1] + columns, values, shape[0] * shape[1]).reshape(shape)
+
+
 class CrossedPrecision:
     """The likelihood's part of the matrix, to which each pair of spreads adds its own."""
 
-    def __init__(self, diagonal: Floats, coupling: Floats) -> None:
+    def __init__(self, diagonal: Floats, coupling: Any) -> None:
+        """``coupling`` comes from ``coupling_matrix``, or is None for fewer than two effects."""
         self._diagonal = diagonal
         self._coupling = coupling
-        self._products: dict[float, Floats] = {}
+        self._products: dict[float, Any] = {}
 
     def factorise(self, prior: Floats) -> Factorised:
         """``prior`` is added to the diagonal. It is constant within each block."""
         diagonal = self._diagonal + prior
-        if not self._coupling.size:
+        if self._coupling is None:
             return Factorised(lambda columns: columns / diagonal[:, None], np.log(diagonal).sum())
-        wide, narrow = diagonal[: len(self._coupling)], diagonal[len(self._coupling) :]
+        wide, narrow = np.split(diagonal, [self._coupling.shape[0]])
         complement = self._weakly_tied(wide, narrow) or self._tied(wide, narrow)
 
         def solve(columns: Floats) -> Floats:
@@ -52,17 +63,18 @@ class CrossedPrecision:
         return Factorised(solve, np.log(wide).sum() + complement.log_determinant)
 
     @cached_property
-    def _squares(self) -> Floats:
+    def _squares(self) -> Any:
         return self._coupling**2
 
     def _weakly_tied(self, wide: Floats, narrow: Floats) -> Factorised | None:
         if len(narrow) <= _FEW:
             return None
-        own = ((1 / wide) @ self._squares)[:, None]
+        own = self._squares.T @ (1 / wide[:, None])
         diagonal = narrow[:, None] - own
 
         def ties(columns: Floats) -> Floats:
-            return self._coupling.T @ (self._coupling @ columns / wide[:, None]) - own * columns
+            taken: Floats = self._coupling.T @ (self._coupling @ columns / wide[:, None])
+            return taken - own * columns
 
         # A matrix stretches a patternless vector of unit variance to about its Frobenius norm.
         probe = np.sqrt(2) * np.cos(np.arange(len(narrow))[:, None] ** 2.0)

@@ -24,7 +24,10 @@ _SPREAD_QUANTILES = special.ndtr(np.linspace(-4, 4, 25))
 _MOST_PASSES = 8
 _FINEST_GRID = 2000
 """The most steps across all the groups' likelihoods."""
+_MOST_CELLS = 5_000_000
+"""Steps times groups, which bounds the memory."""
 _TINY = 1e-290
+_LEAST_LOG = -600
 
 
 class Estimate(NamedTuple):
@@ -157,7 +160,9 @@ class _Grid:
         self.logits, self.means, self.log_spreads = logits, means, log_spreads
         hits, tosses = distinct.T
         logs = np.outer(hits, logits) + np.outer(tosses, special.log_expit(-logits))
-        self._likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
+        logs -= logs.max(axis=1, keepdims=True)
+        # Subnormal numbers would slow the products down.
+        self._likelihoods = np.exp(logs) * (logs > _LEAST_LOG)
         self._cells = _cell_chances(logits, means, log_spreads, priors)
         self._marginals = self._likelihoods @ self._cells.T + _TINY
         log_prior = np.log(_mean_prior(means, priors) + _TINY)[:, None]
@@ -218,7 +223,8 @@ def _observed_logits(hits: Ints, tosses: Ints) -> tuple[Floats, Floats]:
 def _near_likelihoods(hits: Ints, tosses: Ints) -> Floats:
     """Logits that resolve each likelihood. Steps are powers of two, so that groups share them."""
     centres, errors = _observed_logits(hits, tosses)
-    wanted = np.maximum(np.minimum(errors, 0.5) / 5, np.ptp(centres) / _FINEST_GRID)
+    finest = np.ptp(centres) / min(_FINEST_GRID, _MOST_CELLS / len(hits))
+    wanted = np.maximum(np.minimum(errors, 0.5) / 5, finest)
     steps = 2 ** np.floor(np.log2(wanted))[:, None]
     return np.unique((np.round(centres[:, None] / steps) + np.arange(-45, 46)) * steps)
 

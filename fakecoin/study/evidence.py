@@ -1,6 +1,6 @@
 """Which effects the tosses support: the evidence for each model, and Bayes factors from it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Literal, NamedTuple, TypeAlias, get_args
@@ -27,7 +27,7 @@ THESIS_MODELS: dict[str, Model] = {
     "both": frozenset({"same_side", "tossers", "coins"}),
 }
 
-MAX_GROUPS = 20_000
+MAX_GROUPS = 5_000
 """The most tossers, or coins."""
 MAX_PAIRINGS = 4_000_000
 """The most tossers times coins: the models hold a matrix of that size."""
@@ -126,9 +126,8 @@ def _fit_all(
 ) -> dict[Model, ModelFit]:
     """Fit the models in order; those with one spread show those with two where to look."""
     require_feasible(counts)
-    cells = counts.merged()
     merged = {
-        (tossers, coins): cells.merged(tossers=tossers, coins=coins)
+        (tossers, coins): counts.merged(tossers=tossers, coins=coins)
         for tossers, coins in product([False, True], repeat=2)
     }
     fits: dict[Model, ModelFit] = {}
@@ -162,19 +161,11 @@ def _fit(
     if not effects:
         return ModelFit(logistic.log_evidence(np.empty(0)), {})
 
-    # σ = unit × sinh(u) is even-stepped near zero and logarithmic far from it. The unit is where
-    # the prior or the best-known group starts to notice σ.
     spread_priors: list[SpreadPrior] = [getattr(priors, grouping) for grouping in effects]
     scales = np.array([prior.scale for prior in spread_priors])
     most_tosses = [np.bincount(effect.group, sizes).max() for effect in effects.values()]
+    # The unit is where the prior, or the best-known group, starts to notice a spread.
     units = np.minimum(scales / 2, 2 / np.sqrt(most_tosses))
-
-    def log_integrand(point: Floats) -> float:
-        spreads = units * np.sinh(point)
-        log_prior = sum(map(SpreadPrior.log_density, spread_priors, spreads))
-        return (
-            logistic.log_evidence(spreads) + log_prior + float(np.log(units * np.cosh(point)).sum())
-        )
 
     # Lopsided tosses raise a second peak, far from the prior's.
     if len(effects) == 1:
@@ -183,9 +174,26 @@ def _fit(
         tossers = simpler[model - {"coins"}].spreads["tossers"]
         coins = simpler[model - {"tossers"}].spreads["coins"]
         starts = np.array([[tossers, coins], [tossers, scales[1]], [scales[0], coins]])
+    log_evidence, spreads = _integrate_spreads(logistic, spread_priors, units, starts)
+    return ModelFit(log_evidence, dict(zip(effects, spreads.tolist(), strict=True)))
+
+
+def _integrate_spreads(
+    logistic: LogisticModel, priors: Sequence[SpreadPrior], units: Floats, starts: Floats
+) -> tuple[float, Floats]:
+    """The log evidence and the spreads' posterior means.
+
+    With spread = unit × sinh(u), steps in u are even near zero and logarithmic far from it.
+    """
+
+    def log_integrand(point: Floats) -> float:
+        spreads = units * np.sinh(point)
+        log_prior = sum(map(SpreadPrior.log_density, priors, spreads))
+        log_slope = float(np.log(units * np.cosh(point)).sum())
+        return logistic.log_evidence(spreads) + log_prior + log_slope
+
     integral = integrate(log_integrand, np.arcsinh(starts / units))
-    spreads = integral.shares @ (units * np.sinh(integral.points))
-    return ModelFit(integral.log_value, dict(zip(effects, spreads.tolist(), strict=True)))
+    return integral.log_value, integral.shares @ (units * np.sinh(integral.points))
 
 
 def _rough_spread(hits: Floats, tosses: Floats) -> float:

@@ -16,7 +16,7 @@ import numpy as np
 from scipy import special
 
 from fakecoin.flips import Floats, Ints
-from fakecoin.study.crossed import CrossedPrecision
+from fakecoin.study.crossed import CrossedPrecision, coupling_matrix
 from fakecoin.study.priors import RatePrior
 
 # An expansion serves until the mode moves this far from it, in logits, or errs by this many nats.
@@ -142,13 +142,12 @@ class LogisticModel:
             means=np.reshape(means, (len(means), len(centre))).T,
         )
 
-    def _coupling(self, weight: Floats) -> Floats:
+    def _coupling(self, weight: Floats) -> object:
         if len(self._effects) < 2:
-            return np.empty((0, 0))
+            return None
         wide, narrow = self._effects
-        pairs = wide.group * narrow.groups + narrow.group
-        sums = np.bincount(pairs, weight * wide.sign * narrow.sign, wide.groups * narrow.groups)
-        return np.asarray(sums, dtype=float).reshape(wide.groups, narrow.groups)
+        values = weight * wide.sign * narrow.sign
+        return coupling_matrix(wide.group, narrow.group, values, (wide.groups, narrow.groups))
 
     def _fit(self, precision: Floats) -> _Fit:
         """Integrate the effects out, and then the means."""

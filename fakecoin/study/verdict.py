@@ -61,7 +61,7 @@ def _shortfall(analysis: Analysis) -> tuple[str, StudySize, str]:
     size = size_needed(prior, tossers=tossers, spread=spread if tossers > 1 else 0)
     has_tosses = tosses >= _ALREADY_ENOUGH * size.tosses
     if has_tosses and size.tossers == tossers:
-        words = "A study of this size often settles it, but this one has not. Doubling it should."
+        words = "This many tosses often settle it. Try as many again, from new tossers if you can."
         return "tosses", StudySize(rounded(2 * tosses, 2), tossers), words
     shared = f", shared by {size.tossers:,} tossers," if size.tossers > tossers else ""
     words = (

@@ -67,7 +67,7 @@ def one_tosser_log_evidence(tally, models, priors, *, step, reach):
     }
 
 
-def sampled_log_evidence(tallies, model, priors, *, draws=2**16):
+def sampled_log_evidence(tallies, model, priors, *, draws=2**15):
     """The average likelihood over draws from the prior. Good for few tosses only."""
     rng = np.random.default_rng(0)
 
@@ -75,7 +75,7 @@ def sampled_log_evidence(tallies, model, priors, *, draws=2**16):
         centre, scale = np.zeros(draws), 0
         if mean in model:
             prior = getattr(priors, mean)
-            rates = rng.beta(prior.a, prior.b, 4 * draws)
+            rates = rng.beta(prior.a, prior.b, 3 * draws)
             centre = special.logit(rates[rates > 0.5 * prior.above_half][:draws])
         if spread in model:
             scale = spread_distribution(getattr(priors, spread)).rvs(draws, random_state=rng)

@@ -62,6 +62,13 @@ def test_one_bad_file_does_not_discard_the_others(run_cli, tmp_path):
     assert (status, result["tosses"], len(result["skipped_files"])) == (1, 1500, 1)
 
 
+def test_a_report_on_totals_says_that_they_cannot_be_audited(run_cli, tmp_path):
+    assert run_cli("tosses", COUNTS, "--report", tmp_path / "report.html")[0] == 0
+    body = (tmp_path / "report.html").read_text(encoding="utf-8").rpartition("<body>")[2]
+    assert "774 of 1,500 tosses" in body
+    assert "this study has only totals" in body
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -94,7 +94,7 @@ def test_the_simple_model_is_an_incomplete_beta_function(hits, tosses, prior):
     assert ours["simple"] == pytest.approx(expected, abs=0.02)
 
 
-@pytest.mark.parametrize(("coins_each", "from_heads"), [(1, 1.0), (5, 0.5), (5, 1.0)])
+@pytest.mark.parametrize(("coins_each", "from_heads"), [(1, 1.0), (3, 1.0), (10, 0.5)])
 def test_the_short_cut_for_many_coins_changes_nothing(monkeypatch, coins_each, from_heads):
     study = crossed_study(70, coins_each=coins_each, from_heads=from_heads)
     quick = log_evidence(study)
@@ -149,5 +149,5 @@ def test_a_billion_tosses_do_not_overflow():
 def test_empty_and_oversized_studies_are_refused():
     with pytest.raises(InputError, match="no tosses"):
         weigh_evidence(count(Study()))
-    with pytest.raises(InputError, match="20,001 tossers"):
+    with pytest.raises(InputError, match="5,001 tossers"):
         weigh_evidence(count(same_side_study(*[(1, 1)] * (MAX_GROUPS + 1))))

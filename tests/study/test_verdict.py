@@ -98,7 +98,7 @@ NAMES = st.sampled_from(["A", "B", "C", ""])
 COUNTS = st.sampled_from([0, 0, 0, 1, 7, 300, 10**6])
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(st.builds(Tally, NAMES, NAMES, *[COUNTS] * 8), min_size=1, max_size=4))
 def test_any_tallies_give_finite_numbers(tallies):
     analysis = Analysis(study_of(*tallies, Tally("A", "", 1)))

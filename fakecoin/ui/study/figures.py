@@ -68,11 +68,8 @@ def prior_and_posterior(shrunken: Shrunken, axis: str) -> go.Figure:
     ]
     figure = chart(traces, x=axis, y="Plausibility", height=300)
     # All heads puts a spike at 100%, which would flatten everything else.
-    peaks = (
-        shrunken.prior.at(rates),
-        shrunken.posterior.at(rates[(rates > 0.005) & (rates < 0.995)]),
-    )
-    top = np.concatenate(peaks).max()
+    inner = rates[(rates > 0.005) & (rates < 0.995)]
+    top = max(density.at(inner).max() for density, _ in curves.values())
     figure.update_yaxes(showticklabels=False, showgrid=False, range=[0, 1.15 * top])
     return _as_rate_axis(figure, "x")
 
@@ -178,7 +175,7 @@ def _across(axis: str, low: float, high: float) -> dict[str, Any]:
     """A shape's place: from ``low`` to ``high`` on one axis, and all the way along the other."""
     other = "y" if axis == "x" else "x"
     span = {f"{other}ref": "paper", f"{other}0": 0, f"{other}1": 1}
-    return {f"{axis}0": low, f"{axis}1": high, "layer": "below", **span}
+    return {f"{axis}0": low, f"{axis}1": high, **span}
 
 
 def _as_rate_axis(figure: go.Figure, axis: str) -> go.Figure:
@@ -207,7 +204,11 @@ def _as_evidence_axis(figure: go.Figure, axis: str, logs: Sequence[float]) -> go
     ]
     band = _across(axis, *_squeezed([-STRONG, STRONG]))
     figure.add_shape(
-        type="rect", fillcolor=colours.faded(colours.NEUTRAL, 0.15), line_width=0, **band
+        type="rect",
+        layer="below",
+        fillcolor=colours.faded(colours.NEUTRAL, 0.15),
+        line_width=0,
+        **band,
     )
     ticks = {"tickvals": np.arcsinh(digits), "ticktext": labels, "tickangle": 0}
     return figure.update_layout({f"{axis}axis": ticks | {"range": [low - 0.25, high + 0.25]}})

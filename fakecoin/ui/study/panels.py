@@ -62,6 +62,8 @@ def prior_and_posterior(analysis: Analysis, outcome: Outcome) -> Panel:
         note = f"The rate is {shrunken.typical}."
     if analysis.estimate_priors == PUBLISHED:
         note += " These are the follow-up's priors, which pull a large bias far towards 50%."
+    else:
+        note += " The prior expects a small bias, but has heavy tails to allow a large one."
     return Panel(title, note, figures.prior_and_posterior(shrunken, OUTCOME_WORDS[outcome]))
 
 

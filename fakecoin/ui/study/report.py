@@ -66,6 +66,7 @@ def html_report(
 def _parts(analysis: Analysis, audit: Audit | None) -> Iterator[str]:
     judged = verdict(analysis)
     yield f'<div class="verdict"><h2>{escape(judged.headline)}</h2>{_list(judged.reasons)}</div>'
+    yield "<h2>Audit</h2>" + _audit(audit)
 
     yield "<h2>Rates</h2>"
     note = "Observed is of all tosses together. The estimate is for a typical tosser or coin."
@@ -81,7 +82,6 @@ def _parts(analysis: Analysis, audit: Audit | None) -> Iterator[str]:
     for heading, slow_panels in panels.SLOW_PANELS.items():
         yield f"<h2>{heading}</h2>"
         yield from (_panel(panel(analysis, lambda _: None)) for panel in slow_panels)
-    yield "<h2>Audit</h2>" + _audit(audit)
 
 
 def _audit(audit: Audit | None) -> str:

@@ -68,11 +68,11 @@ class StudyViews:
                 if self._analysis.tells(outcome):
                     value, low, high = self._analysis.pooled(outcome)
                     st.metric(
-                        f"{label}, of all tosses",
+                        f"{label} overall",
                         f"{value:.2%}",
                         delta_description=f"{low:.2%} to {high:.2%}",
                         help="With its 95% interval, as if all tossers and coins were alike.",
-                        width=160,
+                        width=150,
                     )
 
     def rates(self, view: RatesView) -> None:

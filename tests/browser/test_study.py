@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import openpyxl
+from playwright.sync_api import expect
+
+from fakecoin.files import read_study
+
+NAME = "<img src=x onerror=document.title='run'> **B**"
+TRICK = f"person,start,sequence\nTosser A,h,{'hhtt' * 50}\n{NAME},h,{'hhhhhtttttt' * 40}\n"
+
+
+def verdict(page):
+    return page.locator(".st-key-verdict")
+
+
+def download(page, label, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    path = Path(folder) / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def test_the_page_opens_on_the_thesis_and_keeps_its_choices_in_the_address(app, visit):
+    page = visit(f"{app.url}/study?view=Evidence&same_side=60&without=DavidKL&data=sent")
+    expect(page.get_by_text("sent from another page are gone")).to_be_visible()
+    expect(verdict(page)).to_contain_text("119,234 tosses by 13 tossers")
+    expect(verdict(page)).to_contain_text("The priors have been changed")
+
+    page.get_by_text("Change the priors").click()
+    page.get_by_role("button", name="Back to the usual priors").click()
+    expect(verdict(page)).to_contain_text("The coins tend to land on the side they started.")
+    expect(verdict(page)).not_to_contain_text("The priors have been changed")
+
+    page.get_by_text("A simulated study").click()
+    expect(verdict(page)).to_contain_text("28,800 tosses by 12 tossers")
+    assert "data=simulated" in page.url
+    assert "same_side" not in page.url
+
+
+def test_an_upload_is_analysed_downloaded_and_carried_to_the_audit(app, visit, tmp_path):
+    (tmp_path / "mine.csv").write_text(TRICK)
+    page = visit(f"{app.url}/study?data=upload&view=Download")
+    page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
+    expect(verdict(page)).to_contain_text(f"The clearest case is {NAME}")
+
+    tidy = read_study([download(page, "Tidy data", tmp_path)]).study
+    assert [len(trial.landings) for trial in tidy.trials] == [200, 440]
+    sheet = openpyxl.load_workbook(download(page, "Tables", tmp_path))["Same side by tosser"]
+    assert [cell.value for cell in sheet[3][:3]] == [NAME, 361, 440]
+
+    report = visit(download(page, "Report", tmp_path).as_uri(), offline=True)
+    expect(report.locator(".ytick", has_text="<img src=x").first).to_be_visible()
+    expect(report.get_by_role("cell", name=NAME).first).to_be_visible()
+    expect(report.get_by_text("Look again. Made-up trials").first).to_be_visible()
+    assert report.title() == "Toss study report"
+
+    page.get_by_role("link", name="Audit", exact=True).click()
+    expect(page.get_by_text("640 tosses in 2 trials").first).to_be_visible()
