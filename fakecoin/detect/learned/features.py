@@ -78,13 +78,14 @@ def look(signs: Signs) -> View:
     lags = recent[np.arange(DEPTH - 1, -1, -1)[:, None] + np.arange(times)]
     last = lags[0]
     recall = _recall(words[:2], recent, now[2:])
+    extents = _extents(repeats[-1], switches[-1])
     groups = [
         lags[1:] * last * np.float32(0.5),
         lags[1:6] * lags[2:7] * np.float32(0.5),
         repeats[-1] & 15 == _SHAPES,
-        *_runs(repeats[-1], switches[-1]),
+        *_runs(extents),
         *_balance(now, last),
-        (recall.surplus / (recall.cases / 2 + _DOUBT)).reshape(-1, *last.shape),
+        *_own_habits(recall, extents),
         _EARLY / (_EARLY + _tally(heads | tails)),
         np.ones((1, *last.shape), dtype=np.float32),
     ]
@@ -117,15 +118,40 @@ def _recall(sides: _Words, recent: Signs, steps: _Words) -> Recall:
     return Recall(repeated - switched, repeated + switched)
 
 
-def _runs(repeats: _Words, switches: _Words) -> list[NDArray[np.generic]]:
-    """The run in progress beside the three before it, and the zigzag in progress."""
+def _extents(repeats: _Words, switches: _Words) -> NDArray[np.uint8]:
+    """The steps within the run in progress, the three runs before it, and the zigzag in progress."""
     extents = np.empty((5, *repeats.shape), dtype=np.uint8)
     for index in range(4):
         extents[index] = _trailing_ones(repeats)
         repeats = repeats >> (extents[index] + 1)
     extents[4] = _trailing_ones(switches)
+    return extents
+
+
+def _runs(extents: NDArray[np.uint8]) -> list[NDArray[np.generic]]:
     run, earlier, zigzag = extents[0], extents[1:4], extents[4]
     return [run + 1 == _LENGTHS, zigzag == _LENGTHS, _LOGS[extents], run == earlier, run > earlier]
+
+
+def _own_habits(recall: Recall, extents: NDArray[np.uint8]) -> list[Singles]:
+    """What this person did after the same pattern, and how often it has come up.
+
+    People think in runs, so beside every fixed length come the patterns that just cover this run,
+    the last two runs, and this zigzag; and then the longest that have come up before.
+    """
+    _, times, count = extents.shape
+    leanings = recall.surplus / (recall.cases / 2 + _DOUBT)
+    depths = np.empty(extents.shape, dtype=np.intp)
+    depths[:3] = extents[0] + 1, extents[0] + extents[1] + 2, extents[4] + 1
+    depths[3:] = (recall.cases[1:] > 0).sum(axis=0)
+    places = np.arange(leanings[0].size).reshape(2, times, count)
+    chosen = leanings.take(np.minimum(depths, DEPTH - 1)[:, None] * places.size + places)
+    cases = recall.cases[1:, 1]
+    return [
+        leanings.reshape(-1, times, count),
+        chosen.reshape(-1, times, count),
+        cases / (cases + 4),
+    ]
 
 
 def _balance(memory: _Words, last: Signs) -> list[Singles]:

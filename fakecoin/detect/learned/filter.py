@@ -126,7 +126,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
     def inside(self, state: LearnedState) -> Inside:
         p_faker = float(faker_probability(state.log_evidence[0]))
         weights = state.weights[0]
-        classes = dict.fromkeys(self._names, 0.0)
+        classes = dict.fromkeys(sorted(self._names), 0.0)
         for name, weight in zip(self._names, weights.tolist(), strict=True):
             classes[name] += p_faker * weight
         fitted = weights[: self._types]

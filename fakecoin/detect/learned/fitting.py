@@ -21,8 +21,8 @@ SOURCE_WEIGHTS: Mapping[str, float] = MappingProxyType({"tapping_*": 0.4})
 
 _Arrays: TypeAlias = dict[str, Reals]
 
-_TYPES = 12
-_UNITS = 32
+_TYPES = 24
+_UNITS = 24
 _BATCH = 32
 _MAX_UPDATES = 1000
 _MIN_UPDATES = 20
@@ -86,23 +86,19 @@ class _Ascent:
             move = self._mean[name] / (1 - 0.9**self._updates) / size
             value = self.parameters[name]
             pull = _DECAY * (self._anchor[name] - value)
-            value = value + rate * (
-                3 * move if name in _CHANCES else _SCALE.get(name, 1) * move + pull
-            )
+            # The chances are logs, with further to travel and no reason to shrink.
+            value = value + rate * (3 * move if name in _CHANCES else move + pull)
             self.parameters[name] = value
             share = min(1, 8 / self._updates)
             self.average[name] = (1 - share) * self.average[name] + share * value
-
-
-_SCALE = {"direct": 0.5, "output": 0.5, "shared direct": 0.5, "shared output": 0.5}
 
 
 def _random_model(rng: np.random.Generator) -> Model:
     stay = np.eye(_TYPES) * 1000 + 1
     return Model(
         hidden=rng.normal(0, 0.15, (FEATURES, _UNITS)),
-        direct=rng.normal(0, 0.015, (FEATURES, _TYPES)),
-        output=rng.normal(0, 0.025, (_UNITS, _TYPES)),
+        direct=rng.normal(0, 0.03, (FEATURES, _TYPES)),
+        output=rng.normal(0, 0.05, (_UNITS, _TYPES)),
         prior=np.full(_TYPES, 1 / _TYPES),
         transitions=stay / stay.sum(axis=1, keepdims=True),
         traits=np.full((_TYPES, len(TRAITS)), 0.5),

@@ -41,7 +41,7 @@ class Model:
     def predict(self, features: Reals) -> tuple[Reals, Reals]:
         """For each row of features: each type's lean, and the hidden units behind them."""
         units = np.maximum(features @ self.hidden, 0)
-        return MAX_LEAN * np.tanh(features @ self.direct + units @ self.output), units
+        return MAX_LEAN * np.tanh((features @ self.direct + units @ self.output) / 2), units
 
     def to_json(self) -> str:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -51,7 +51,6 @@ class Model:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Raises ValueError with the reason, as the end of a sentence."""
         content = _parse(text)
         model = cls(*(_numbers(content, field.name) for field in fields(cls)))
         model._check()
@@ -64,13 +63,13 @@ class Model:
                 return cls.from_json(file.read(MAX_MODEL_BYTES + 1))
         except OSError as error:
             raise InputError(f"The model {path} cannot be read: {error.strerror}.") from error
-        except ValueError as error:
-            raise InputError(f"The model {path} cannot be used: {error}.") from error
+        except InputError as error:
+            raise InputError(f"The model {path} cannot be used. {error}") from error
 
     def _check(self) -> None:
         types, units = self.prior.size, self.hidden.size // FEATURES
         if types > MAX_TYPES or units > MAX_UNITS:
-            raise ValueError(f"it has more than {MAX_TYPES} types or {MAX_UNITS} hidden units")
+            raise InputError(f"It has more than {MAX_TYPES} types or {MAX_UNITS} hidden units.")
         shapes = {
             "prior": (types,),
             "hidden": (FEATURES, units),
@@ -85,6 +84,8 @@ class Model:
         chances = np.vstack([self.prior, self.transitions])
         if (chances < 0).any() or not np.allclose(chances.sum(axis=1), 1, atol=1e-3):
             raise _damaged("its chances do not add up to 1")
+        if (np.abs(self.traits - 0.5) > 0.5).any():
+            raise _damaged("'traits' holds a share outside 0 to 1")
 
 
 def _rounded(array: Reals) -> Any:
@@ -93,15 +94,15 @@ def _rounded(array: Reals) -> Any:
 
 def _parse(text: str | bytes) -> dict[str, Any]:
     if len(text) > MAX_MODEL_BYTES:
-        raise ValueError(f"it is larger than {MAX_MODEL_BYTES:,} bytes, which no model is")
+        raise InputError(f"It is larger than {MAX_MODEL_BYTES:,} bytes, which no model is.")
     try:
         content = json.loads(text)
     except (ValueError, RecursionError):
         content = None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise ValueError("it is not a whole file written by `fakecoin fit`")
+        raise InputError("It is not a whole file written by `fakecoin fit`.")
     if content.get("version") != VERSION:
-        raise ValueError(f"this release reads only version {VERSION}; upgrade fakecoin")
+        raise InputError(f"This release reads only version {VERSION}: upgrade fakecoin.")
     return content
 
 
@@ -115,5 +116,5 @@ def _numbers(content: dict[str, Any], name: str) -> Reals:
     return array
 
 
-def _damaged(fault: str) -> ValueError:
-    return ValueError(f"it is damaged ({fault}); fit it again")
+def _damaged(fault: str) -> InputError:
+    return InputError(f"It is damaged ({fault}): fit it again.")

@@ -1,8 +1,7 @@
 """What fitting maximises, and its gradient.
 
-Plain likelihood spends the model on people who are caught anyway. So a window's log evidence earns
-full credit while it is low, and a smaller share once it is well past the threshold. The model stays
-a proper predictor, and with it the promise to real coins.
+A player may be judged at any length, so the objective is each window's log likelihood averaged
+over all lengths from `FIRST_JUDGED` flips to its own.
 """
 
 from typing import NamedTuple
@@ -13,11 +12,7 @@ from fakecoin.detect.learned.mixture import Reals, follow
 from fakecoin.detect.learned.model import MAX_LEAN, Model
 from fakecoin.detect.learned.windows import Batch
 
-_CAUGHT_CREDIT = 0.3
-_MIDPOINT = 2
-_SOFTNESS = 3
-_FIRST_JUDGED = 40
-"""The credit is averaged over all lengths from this one to the window's own."""
+FIRST_JUDGED = 40
 
 
 class Pass(NamedTuple):
@@ -28,7 +23,6 @@ class Pass(NamedTuple):
     weights: Reals
     ratios: Reals
     """Each type's likelihood for a flip, over the mixture's."""
-    evidence: Reals
 
     @property
     def posteriors(self) -> Reals:
@@ -42,24 +36,13 @@ def run(model: Model, batch: Batch) -> Pass:
     prior = np.tile(model.prior, (leans.shape[1], 1))
     weights = follow(prior, ratios, model.transitions)[:-1]
     mixture = np.einsum("trk,trk->tr", weights, ratios)
-    return Pass(units, leans, weights, ratios / mixture[:, :, None], np.log(mixture).cumsum(axis=0))
-
-
-def credit(model: Model, batch: Batch) -> float:
-    """The objective. Fitting needs only its gradient; this is what that is checked against."""
-    evidence = run(model, batch).evidence
-    capped = -_SOFTNESS * np.logaddexp(0, (_MIDPOINT - evidence) / _SOFTNESS)
-    earned = _CAUGHT_CREDIT * evidence + (1 - _CAUGHT_CREDIT) * capped
-    return float((earned * _judged(batch)).sum())
+    return Pass(units, leans, weights, ratios / mixture[:, :, None])
 
 
 def gradient(model: Model, batch: Batch) -> dict[str, Reals]:
-    """The gradient of `credit` for each fitted array of the model, by backpropagation."""
+    """The gradient of the objective for each fitted array of the model, by backpropagation."""
     forward = run(model, batch)
-    uncaught = 0.5 + 0.5 * np.tanh((_MIDPOINT - forward.evidence) / (2 * _SOFTNESS))
-    by_evidence = (_CAUGHT_CREDIT + (1 - _CAUGHT_CREDIT) * uncaught) * _judged(batch)
-    by_flip = by_evidence[::-1].cumsum(axis=0)[::-1, :, None]
-
+    by_flip = _flip_shares(batch)[:, :, None]
     posteriors = forward.posteriors
     times, count, types = posteriors.shape
     by_weights = np.zeros((times + 1, count, types), dtype=posteriors.dtype)
@@ -71,7 +54,7 @@ def gradient(model: Model, batch: Batch) -> dict[str, Reals]:
 
     steps = batch.steps[:, :, None]
     by_leans = by_weights[:-1] * forward.weights * steps / (1 + forward.leans * steps)
-    by_sums = (by_leans * (MAX_LEAN - forward.leans**2 / MAX_LEAN)).reshape(-1, types)
+    by_sums = (by_leans * (MAX_LEAN - forward.leans**2 / MAX_LEAN) / 2).reshape(-1, types)
     by_units = (by_sums @ model.output.T) * (forward.units > 0)
     return {
         "hidden": batch.features.T @ by_units,
@@ -82,9 +65,9 @@ def gradient(model: Model, batch: Batch) -> dict[str, Reals]:
     }
 
 
-def _judged(batch: Batch) -> Reals:
-    """Each length's share in its window's credit."""
+def _flip_shares(batch: Batch) -> Reals:
+    """For each flip, the share of its window's judged lengths that include it."""
     lengths = 1 + np.count_nonzero(batch.steps, axis=0)
-    flips = np.arange(1, len(batch.steps) + 1)[:, None]
-    judged = (flips >= np.minimum(_FIRST_JUDGED, lengths)) & (flips <= lengths)
-    return np.asarray(judged / judged.sum(axis=0), dtype=batch.steps.dtype)
+    including = lengths - np.arange(len(batch.steps))[:, None]
+    judged = np.maximum(lengths - FIRST_JUDGED, 0) + 1
+    return np.asarray(np.clip(including / judged, 0, 1), dtype=batch.steps.dtype)

@@ -49,14 +49,15 @@ def type_name(traits: Reals) -> str:
     """A name from how a type's people behave, so that it stays true after a refit."""
     switches, after_two, after_three, zigzags, evens_up = traits
     rules = (
-        (switches < 0.25, "Holds one key"),
-        (switches > 0.72 or zigzags > 0.72, "Zigzags"),
-        (switches < 0.45, "Long streaks"),
-        (switches > 0.58, "Switches too often"),
-        (zigzags < 0.42, "Pairs and triples"),
-        (after_three > 0.58 or after_two > 0.58 or evens_up > 0.58, "Cuts runs short"),
+        (switches < 0.2, "Holds one key"),
+        (zigzags > 0.62 and after_three < 0.45, "Zigzags, then streaks"),
+        (switches > 0.68, "Zigzags"),
+        (switches > 0.57, "Switches too often"),
+        (switches < 0.46, "Long streaks"),
+        (max(after_two, after_three, evens_up) > 0.56, "Cuts runs short"),
+        (zigzags < 0.45, "Pairs and triples"),
     )
-    return next((name for applies, name in rules if applies), "Nearly a coin")
+    return next((name for applies, name in rules if applies), "Quirks of their own")
 
 
 def gauges(history: Signs, expected: Reals) -> list[Gauge]:

@@ -8,13 +8,13 @@ import numpy as np
 
 from fakecoin.flips import Floats
 
-_SHARES = np.array([0.80, 0.17, 0.03])
-_RATES = np.array([0.506, 0.52, 0.57])
-_SPREADS = np.array([0.008, 0.018, 0.04])
-_SIZES = (_RATES * (1 - _RATES) / _SPREADS**2 - 1)[:, None, None]
-_SURPLUSES = _SIZES * (2 * _RATES - 1)[:, None, None]
+SHARES = np.array([0.80, 0.17, 0.03])
+RATES = np.array([0.506, 0.52, 0.57])
+SPREADS = np.array([0.008, 0.018, 0.04])
+_SIZES = (RATES * (1 - RATES) / SPREADS**2 - 1)[:, None, None]
+_SURPLUSES = _SIZES * (2 * RATES - 1)[:, None, None]
 
-TOSSER_LOG_PRIOR = np.log(_SHARES)
+TOSSER_LOG_PRIOR = np.log(SHARES)
 
 
 def tosser_leans(surplus: Floats, steps_seen: Floats) -> Floats:
