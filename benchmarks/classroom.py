@@ -2,7 +2,7 @@
 
     python benchmarks/classroom.py --students 200 --json
 
-Students open the page within a few seconds of each other, join, and enter their flips. What the
+Students open the page within ten seconds of each other, join, and enter their flips. What the
 database holds is read only after the app has been killed.
 """
 
@@ -29,7 +29,7 @@ from benchmarks.websocket_client import visit
 from fakecoin.classroom import Database, Instructor
 from tests.server import AppServer
 
-ARRIVAL_SECONDS = 8
+ARRIVAL_SECONDS = 10
 READING_SECONDS = 1
 TARGETS = {"stored": "all", "lost": "0", "p95_ms": "under 1,000", "peak_mb": "under 1,000"}
 

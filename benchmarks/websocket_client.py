@@ -25,14 +25,17 @@ PAD_RETRY_SECONDS = (1.5, 3, 6, 6)
 
 
 @asynccontextmanager
-async def visit(url, page="", **query):
-    """Open a page of the app at `url`; the game is page ""."""
+async def visit(url, page="", *, resuming=None, **query):
+    """Open a page of the app at `url`; the game is page "".
+
+    `resuming` is an earlier visitor whose tab stayed open, and now reconnects to a new session.
+    """
     stream = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
     options = {"max_size": None, "compression": None, "ping_interval": None, "proxy": None}
     async with connect(stream, open_timeout=PATIENCE_SECONDS, **options) as socket:
-        visitor = Visitor(socket, url, page, urlencode(query))
+        visitor = Visitor(socket, url, page, urlencode(query), resuming)
         try:
-            await visitor.rerun()
+            await visitor.redraw()
             yield visitor
         finally:
             visitor.leave()
@@ -41,13 +44,14 @@ async def visit(url, page="", **query):
 class Visitor:
     """Widgets are named by the start of their `key`. Methods wait until the page has drawn them."""
 
-    def __init__(self, socket, url, page, query):
+    def __init__(self, socket, url, page, query, resuming):
         self._socket = socket
         self._client = {"page_name": page, "query_string": query}
         self._client["context_info"] = {"url": f"{url}/{page}"}
         self._widgets = {}  # key: (the widget, the id of its fragment)
         self._alert = ""
-        self._states = {}
+        self._full_runs = 0
+        self._states = dict(resuming._states) if resuming else {}
         self._cached = {}
         self._timers = {}
         self._changed = asyncio.Event()
@@ -99,6 +103,12 @@ class Visitor:
         """The Markdown of the latest error, warning or notice."""
         return await self._until(lambda: self._alert)
 
+    async def redraw(self):
+        """Rerun the whole page, and wait until it is drawn."""
+        before = self._full_runs
+        await self.rerun()
+        await self._until(lambda: self._full_runs > before)
+
     async def rerun(self, fragment="", *triggers, timed=False):
         rerun = self._client | {
             "widget_states": {"widgets": [*self._states.values(), *triggers]},
@@ -134,6 +144,8 @@ class Visitor:
             case "new_session" if not message.metadata.run.fragment_ids:
                 self._widgets.clear()
                 self._stop_timers()
+            case "script_finished" if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                self._full_runs += 1
             case "navigation":
                 self._client["page_script_hash"] = message.navigation.page_script_hash
             case "auto_rerun":

@@ -63,6 +63,24 @@ def test_two_processes_on_one_postgres_serve_the_same_room(postgres):
         assert [entry.flips for entry in instructor.look()[1]] == ["HHTHTTHTTT", "TTTHHT"]
 
 
+def test_a_stale_tab_that_reconnects_overwrites_nothing(tmp_path):
+    url = f"sqlite:///{tmp_path / 'rooms.db'}"
+    typist = Typist("Student 1", "HTHTTTT")
+
+    async def use_two_tabs(app, code):
+        async with visit(app.url, "classroom", room=code) as stale:
+            await take_seat(stale, typist)
+            await stale.ask_pad(flips="HTH")
+        await enter(app, code, typist, 7)
+        async with visit(app.url, "classroom", resuming=stale, room=code) as woken:
+            await woken.redraw()
+
+    with closing(Database(url)) as database, AppServer(FAKECOIN_DATABASE_URL=url) as app:
+        instructor = Instructor.open_room(database, 20)
+        asyncio.run(use_two_tabs(app, instructor.code))
+        assert instructor.look()[1][0].flips == "HTHTTTT"
+
+
 def test_without_a_database_the_game_plays_and_the_classroom_says_why_and_recovers(tmp_path):
     folder = tmp_path / "data"
     folder.write_text("A file stands where the folder should be.")

@@ -9,7 +9,7 @@ from fakecoin.classroom.shared_habits import Count, SharedHabit, shared_habits
 from fakecoin.ui.classroom.markup import Html, counted, flip_tape, heading, percent, roster, tag
 
 MEDALS = ("🥇", "🥈", "🥉")
-MAX_PLACES = 10
+MAX_PLACES = 9
 
 
 def show_best_fakers(results: Sequence[Result]) -> None:

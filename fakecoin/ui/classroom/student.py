@@ -16,9 +16,9 @@ from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.pad import entry_pad, kept_in_browser
 from fakecoin.ui.text import plain
 
-BATCH_SECONDS = 3
+BATCH_SECONDS = 4
 WAITING_POLL_SECONDS = 4
-BUSY_POLL_SECONDS = 10
+BUSY_POLL_SECONDS = 15
 """A student who is entering flips hears of a closed room from the pad, so this can be slow."""
 
 _COINS = {
