@@ -28,7 +28,7 @@ def command(
         float | None, typer.Option(help="Let p and the covariances drift by this step (ε).")
     ] = None,
     sign_change: Annotated[
-        float | None, typer.Option(help="The chance a flip that a habit turns around (δ).")
+        float | None, typer.Option(help="The chance at each flip that a habit turns (δ).")
     ] = None,
     together: Annotated[
         bool, typer.Option("--together", help="Let sign changes strike several habits at once.")

@@ -41,8 +41,8 @@ class Standing:
 
 
 def checkpoints(flips: int) -> list[int]:
-    """The lengths at which the detectors are asked."""
-    return [length for length in _CHECKPOINTS if length < flips] + [flips]
+    """The lengths at which the detectors are asked. Longer ones would hold the page up."""
+    return [length for length in _CHECKPOINTS if length <= flips]
 
 
 def race(experiment: Experiment) -> Iterator[list[Standing]]:
@@ -62,8 +62,8 @@ def _standing(experiment: Experiment, method: str, rounds: int) -> Standing:
 @lru_cache(maxsize=2048)
 def _caught(experiment: Experiment, method: str, first: int, last: int) -> NDArray[np.bool_]:
     """A live detector catches on reaching 20:1, as in the game. Others judge each length anew."""
-    detector, batch = get_detector(method), run(experiment).batch[first:last]
     lengths = checkpoints(experiment.flips)
+    detector, batch = get_detector(method), run(experiment).batch[first:last, : lengths[-1]]
     if isinstance(detector, LiveDetector):
         reached = np.logical_or.accumulate(detector.trace(batch).log_evidence >= LOG_CAUGHT, axis=1)
         return reached[:, np.subtract(lengths, 1)]

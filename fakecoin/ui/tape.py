@@ -21,9 +21,10 @@ def add_style(*sheets: Path) -> None:
 def tape(flips: Flips, *, columns: int, phone_columns: int = 20, mark_longest: bool = False) -> str:
     """The HTML of one sequence. ``mark_longest`` fades all but its first longest run."""
     text, runs = to_text(flips), run_lengths(flips)
+    longest = runs.argmax() if len(runs) else None
     tiles: list[str] = []
     for index, length in enumerate(runs.tolist()):
-        faded = " faded" if mark_longest and index != runs.argmax() else ""
+        faded = " faded" if mark_longest and index != longest else ""
         for place in range(length):
             ends = " first" * (place == 0) + " last" * (place == length - 1)
             side = text[len(tiles)]

@@ -95,7 +95,7 @@ class Settings:
         """Each control's value, by its key."""
         covariances = {control.key: control.default for control in COVARIANCES}
         if self.kind in WITH_HABITS:
-            covariances.update(zip(list(covariances), self.covariances, strict=False))
+            covariances |= zip(list(covariances), self.covariances, strict=False)
         return {
             KIND.key: self.kind,
             SAME_SIDE.key: self.same_side,
