@@ -49,16 +49,18 @@ def wire(
     key: str, answer: Callable[[Message], Message], below: Callable[[], None] | None = None
 ) -> None:
     """Answer each request of the view with this key, once. An InputError becomes its ``error``."""
-    wire_key, reply_key = f"wire-{key}", f"reply-{key}"
+    wire_key, reply_key, stale_key = f"wire-{key}", f"reply-{key}", f"stale-{key}"
     request = st.session_state.get(wire_key, {}).get("request")
     reply = st.session_state.get(reply_key, {})
     with reporting_errors():
-        if request and request["id"] != reply.get("id"):
+        if request and request["id"] not in (reply.get("id"), st.session_state.get(stale_key)):
             try:
                 reply = {**answer(request), "id": request["id"]}
             except InputError as error:
                 reply = {"error": str(error), "id": request["id"]}
             st.session_state[reply_key] = reply
-        _wire(key=wire_key, data=[key, reply], on_request_change=lambda: None)
+        held = _wire(key=wire_key, data=[key, reply], on_request_change=lambda: None).get("request")
+        # A tab that reconnects brings along its last request, which another tab may have outdated.
+        st.session_state.setdefault(stale_key, held and held["id"])
         if below:
             below()
