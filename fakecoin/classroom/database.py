@@ -18,7 +18,7 @@ from fakecoin.errors import InputError
 URL_VARIABLE = "FAKECOIN_DATABASE_URL"
 CONNECT_SECONDS = 3
 WAIT_SECONDS = 15
-"""For a free connection, or for another process's lock."""
+"""For a free connection, another process's lock, or a server that has gone silent."""
 
 # The driver's own words may name hosts and users, so they go to the log and these to the page.
 _CAUSES = {
@@ -85,7 +85,7 @@ class Database:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
 
     def _migrate(self) -> None:
-        if self._is_sqlite and self.url.database:
+        if self._is_sqlite and self.url.database and "uri" not in self.url.query:
             Path(self.url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._engine.begin() as connection:
             if _revision(connection) != REVISION:
@@ -136,7 +136,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
-    defaults = {"connect_timeout": str(CONNECT_SECONDS)}
+    defaults = {"connect_timeout": str(CONNECT_SECONDS), "tcp_user_timeout": f"{WAIT_SECONDS}000"}
     try:
         return sa.create_engine(
             url.set(query=defaults | dict(url.query)),
