@@ -18,7 +18,7 @@ def accused(judgements):
     ever = sum(one.caught_at is not None for one in judgements)
     at_end = sum(one.verdict == "fake" for one in judgements)
     count = len(judgements)
-    return f"of {count:,}, {ever} ({ever / count:.1%}) ever caught, {at_end} ({at_end / count:.1%}) end as fake"
+    return f"of {count:,}, {ever} ever caught ({ever / count:.1%}) and {at_end} fake at the end"
 
 
 def real_tosses(learned, folder):

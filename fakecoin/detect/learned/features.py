@@ -119,7 +119,7 @@ def _recall(sides: _Words, recent: Signs, steps: _Words) -> Recall:
 
 
 def _extents(repeats: _Words, switches: _Words) -> NDArray[np.uint8]:
-    """The steps within the run in progress, the three runs before it, and the zigzag in progress."""
+    """The steps within the run in progress, the three runs before it, and the present zigzag."""
     extents = np.empty((5, *repeats.shape), dtype=np.uint8)
     for index in range(4):
         extents[index] = _trailing_ones(repeats)
@@ -154,7 +154,7 @@ def _own_habits(recall: Recall, extents: NDArray[np.uint8]) -> list[Singles]:
     ]
 
 
-def _balance(memory: _Words, last: Signs) -> list[Singles]:
+def _balance(memory: _Words, last: Signs) -> list[NDArray[np.generic]]:
     """How far the last flip's side leads, and repeats lead switches, over several spans."""
     counts = np.bitwise_count(memory[:, -1, None] & _SPAN_MASKS) * _SPAN_SCALES
     heads, tails = _tally(memory[:2])

@@ -23,7 +23,8 @@ SHIPPED_MODEL = Path(__file__).with_name("people.json")
 MODEL_VARIABLE = "FAKECOIN_MODEL"
 MAX_SAMPLE_FLIPS = 100_000
 
-_BLOCK_FLIPS = 2048
+_SAMPLE_ROWS = 2048
+_BLOCK_FLIPS = 1024
 """How many flips are worked on at once; more would fall out of the processor's cache."""
 _FRESH_START = 1e-5
 """The chance at each flip that a faker starts afresh, so that no weight ever reaches zero."""
@@ -121,7 +122,8 @@ class LearnedFilter(LiveDetector[LearnedState]):
             block = np.s_[:, first : first + width]
             state, part = self._update(state, to_signs(batch[block]))
             trace.log_evidence[block], trace.p_heads[block] = part.log_evidence, part.p_heads
-        return state, trace
+        # A copy, so that a kept state does not hold on to its whole block.
+        return state.take(np.arange(len(batch))), trace
 
     def inside(self, state: LearnedState) -> Inside:
         p_faker = float(faker_probability(state.log_evidence[0]))
@@ -137,7 +139,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
         """Simulated people, one a row, drawn from the fitted types."""
         require_size(flips, count, max_flips=MAX_SAMPLE_FLIPS)
         rng = np.random.default_rng(rng)
-        heights = np.diff([*range(0, count, _BLOCK_FLIPS), count])
+        heights = np.diff([*range(0, count, _SAMPLE_ROWS), count])
         return np.concatenate([self._sample(flips, height, rng) for height in heights])
 
     def _sample(self, flips: int, count: int, rng: np.random.Generator) -> Flips:

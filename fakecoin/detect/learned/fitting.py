@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from fakecoin.detect.learned.ascent import Ascent
 from fakecoin.detect.learned.features import FEATURES
 from fakecoin.detect.learned.filter import LearnedFilter
 from fakecoin.detect.learned.mixture import Reals
@@ -25,13 +26,15 @@ _TYPES = 24
 _UNITS = 24
 _BATCH = 32
 _MAX_UPDATES = 1000
-_MIN_UPDATES = 20
+_WARM_UP = 20
 _PASSES = 20
 _RATE = 0.005
 _DECAY = 3.0
 _CHANCES = ("prior", "transitions")
 _HEADS = ("direct", "output")
 _PORTRAIT_BATCHES = 30
+_TRAIT_CASES = 100.0
+"""A type that explains fewer cases than this keeps much of its old portrait."""
 
 
 def fit(
@@ -44,53 +47,41 @@ def fit(
 ) -> LearnedFilter:
     """Fit a filter to made-up sequences; those labelled real are left out.
 
-    ``weights`` maps patterns of source names to how much each of their people counts. With
-    ``start`` the result is that filter adapted to these people, which suits a small class; never
-    measure it on people that ``start`` was fitted to. ``progress`` is told the share done.
+    ``weights`` maps patterns of source names to how much each of their people counts. ``progress``
+    is told the share done.
+
+    With ``start``, which suits a small class, the result is an even mixture of that filter and a
+    copy adapted to these people, so it keeps about half the Bayes factor against anyone. Never
+    measure it on people that ``start`` was fitted to.
     """
     windows = Windows(sequences, weights)
     rng = np.random.default_rng(seed)
-    passes = _PASSES * windows.flips // (_BATCH * WINDOW)
-    updates = min(_MIN_UPDATES + passes, _MAX_UPDATES)
-    ascent = _Ascent(
-        _parameters(start.model if start else _random_model(rng)), anchored=bool(start)
-    )
+    first = start.model if start else _random_model(rng)
+    ascents = {
+        name: _ascent(name, value, anchored=start is not None)
+        for name, value in _parameters(first).items()
+    }
+    updates = min(_WARM_UP + _PASSES * windows.flips // (_BATCH * WINDOW), _MAX_UPDATES)
     for update in range(updates):
-        model = _model(ascent.parameters)
+        model = _model({name: ascent.value for name, ascent in ascents.items()}, first.traits)
         slopes = _slopes(model, gradient(model, windows.draw(_BATCH, rng)))
-        ascent.update(slopes, _RATE * min(1, (update + 1) / 20, 2.05 - 2 * update / updates))
+        # The rate rises, holds, and falls to almost nothing over the second half.
+        rate = _RATE * min((update + 1) / _WARM_UP, 1, 2.05 - 2 * update / updates)
+        for name, ascent in ascents.items():
+            ascent.update(slopes[name], rate)
         progress((update + 1) / updates)
-    model = _model(ascent.average)
-    model = replace(model, traits=_traits(model, windows, rng, start.model if start else model))
+    model = _model({name: ascent.average for name, ascent in ascents.items()}, first.traits)
+    model = replace(model, traits=_traits(model, windows, rng))
+    if start:
+        model = model.mixed_with(first)
     # Rounded as in its file, so that saving and loading changes nothing.
     return LearnedFilter(Model.from_json(model.to_json()))
 
 
-class _Ascent:
-    """Adam with weight decay towards zero or the start, and a running average of its path."""
-
-    def __init__(self, parameters: _Arrays, *, anchored: bool) -> None:
-        self.parameters = parameters
-        self.average = dict(parameters)
-        zeros = {name: np.zeros_like(array) for name, array in parameters.items()}
-        self._anchor = dict(parameters) if anchored else zeros
-        self._mean, self._square = dict(zeros), dict(zeros)
-        self._updates = 0
-
-    def update(self, slopes: _Arrays, rate: float) -> None:
-        self._updates += 1
-        for name, slope in slopes.items():
-            self._mean[name] = 0.9 * self._mean[name] + 0.1 * slope
-            self._square[name] = 0.99 * self._square[name] + 0.01 * slope**2
-            size = np.sqrt(self._square[name] / (1 - 0.99**self._updates)) + 1e-6
-            move = self._mean[name] / (1 - 0.9**self._updates) / size
-            value = self.parameters[name]
-            pull = _DECAY * (self._anchor[name] - value)
-            # The chances are logs, with further to travel and no reason to shrink.
-            value = value + rate * (3 * move if name in _CHANCES else move + pull)
-            self.parameters[name] = value
-            share = min(1, 8 / self._updates)
-            self.average[name] = (1 - share) * self.average[name] + share * value
+def _ascent(name: str, value: Reals, *, anchored: bool) -> Ascent:
+    if name in _CHANCES:  # Logs have further to travel, and no reason to shrink.
+        return Ascent(value, 0, pace=3, decay=0)
+    return Ascent(value, value if anchored else 0, pace=1, decay=_DECAY)
 
 
 def _random_model(rng: np.random.Generator) -> Model:
@@ -116,10 +107,9 @@ def _parameters(model: Model) -> _Arrays:
     return {name: array.astype(np.float32) for name, array in parameters.items()}
 
 
-def _model(parameters: _Arrays) -> Model:
+def _model(parameters: _Arrays, traits: Reals) -> Model:
     heads = {name: parameters[name] + parameters[f"shared {name}"] for name in _HEADS}
     chances = {name: _softmax(parameters[name]) for name in _CHANCES}
-    traits = np.full((len(chances["prior"]), len(TRAITS)), 0.5)
     return Model(hidden=parameters["hidden"], **heads, **chances, traits=traits)
 
 
@@ -139,13 +129,13 @@ def _softmax(logs: Reals) -> Reals:
     return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
 
 
-def _traits(model: Model, windows: Windows, rng: np.random.Generator, before: Model) -> Reals:
+def _traits(model: Model, windows: Windows, rng: np.random.Generator) -> Reals:
     """How often each trait was followed in the flips that each type explains."""
-    followed, cases = 100 * before.traits, np.full(before.traits.shape, 100.0)
+    followed, cases = _TRAIT_CASES * model.traits, np.full(model.traits.shape, _TRAIT_CASES)
     for _ in range(_PORTRAIT_BATCHES):
         batch = windows.draw(_BATCH, rng)
         shares = run(model, batch).posteriors.reshape(-1, len(model.prior)).T
         outcomes = trait_outcomes(batch.signs, WINDOW).reshape(-1, len(TRAITS))
         followed += shares @ (outcomes > 0)
         cases += shares @ (outcomes != 0)
-    return followed / cases
+    return np.asarray(followed / cases)

@@ -15,7 +15,7 @@ from fakecoin.errors import InputError
 FORMAT = "fakecoin-model"
 VERSION = 1
 MAX_MODEL_BYTES = 1_000_000
-MAX_TYPES = 64
+MAX_TYPES = 128
 MAX_UNITS = 256
 MAX_WEIGHT = 1_000
 MAX_LEAN = 0.999
@@ -42,6 +42,17 @@ class Model:
         """For each row of features: each type's lean, and the hidden units behind them."""
         units = np.maximum(features @ self.hidden, 0)
         return MAX_LEAN * np.tanh((features @ self.direct + units @ self.output) / 2), units
+
+    def mixed_with(self, other: Self) -> Self:
+        """A model whose fakers come from this one or the other, equally often."""
+        return type(self)(
+            hidden=np.hstack([self.hidden, other.hidden]),
+            direct=np.hstack([self.direct, other.direct]),
+            output=_side_by_side(self.output, other.output),
+            prior=np.append(self.prior, other.prior) / 2,
+            transitions=_side_by_side(self.transitions, other.transitions),
+            traits=np.vstack([self.traits, other.traits]),
+        )
 
     def to_json(self) -> str:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -86,6 +97,14 @@ class Model:
             raise _damaged("its chances do not add up to 1")
         if (np.abs(self.traits - 0.5) > 0.5).any():
             raise _damaged("'traits' holds a share outside 0 to 1")
+
+
+def _side_by_side(first: Reals, second: Reals) -> Reals:
+    """A block-diagonal matrix. SciPy's would slow the start of every command."""
+    rows, columns = first.shape
+    joined = np.pad(second, ((rows, 0), (columns, 0)))
+    joined[:rows, :columns] = first
+    return joined
 
 
 def _rounded(array: Reals) -> Any:
