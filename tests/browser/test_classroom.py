@@ -22,6 +22,9 @@ def test_a_round_with_a_refresh_and_a_server_restart(visit, tmp_path):
         teacher = visit(f"{app.url}/classroom", permissions=["clipboard-read"])
         code = open_room(teacher)
         assert teacher.url == f"{app.url}/classroom?teach={code}"
+        # A broken secret link leaves the address bar too, and does not replace the good key.
+        teacher.evaluate("location.hash = 'key=cut-short'")
+        expect(teacher).to_have_url(f"{app.url}/classroom?teach={code}")
 
         # One scans the QR code, one types the code, one copies the projector's address.
         phone = visit(f"{app.url}/classroom?room={code}", **PHONE)

@@ -20,5 +20,5 @@ export default function ({ data: changes, parentElement, setStateValue }) {
     parentElement.reported = JSON.stringify(held);
   };
   report();
-  window.onhashchange = report;
+  window.onhashchange = () => parentElement.isConnected && report();
 }

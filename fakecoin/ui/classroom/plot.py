@@ -46,7 +46,7 @@ def _figure(coins: Flips, groups: Sequence[Dots], named: bool) -> go.Figure:
     dots = [_dots(group, size, named) for group in groups if group.results]
     figure = chart(
         [_cloud(coins[:, : median_high(lengths)]), *dots],
-        x="Switches: how often the side changed",
+        x="Share of switches",
         y="Longest run",
     )
     runs = list(range(2, TOP_RUN + 1, 2))
