@@ -140,6 +140,14 @@ def test_the_gauges_show_a_plain_habit(learned, text, gauge, low, high):
     assert low < gauges[gauge] < high
 
 
+@pytest.mark.parametrize(
+    ("text", "name"), [("HT" * 15, "Falls into zigzags"), ("H" * 30, "Makes long streaks")]
+)
+def test_the_likeliest_type_is_named_for_the_habit(learned, text, name):
+    classes = learned.inside(after(learned, text)).classes
+    assert max(classes, key=classes.get) == name
+
+
 def test_samples_follow_the_filters_own_predictions(learned):
     batch = learned.sample(100, 400, rng=0)
     assert np.array_equal(batch, learned.sample(100, 400, rng=0))

@@ -133,7 +133,7 @@ def _runs(extents: NDArray[np.uint8]) -> list[NDArray[np.generic]]:
     return [run + 1 == _LENGTHS, zigzag == _LENGTHS, _LOGS[extents], run == earlier, run > earlier]
 
 
-def _own_habits(recall: Recall, extents: NDArray[np.uint8]) -> list[Singles]:
+def _own_habits(recall: Recall, extents: NDArray[np.uint8]) -> list[NDArray[np.generic]]:
     """What this person did after the same pattern, and how often it has come up.
 
     People think in runs, so beside every fixed length come the patterns that just cover this run,

@@ -9,21 +9,20 @@ from typing import Self
 import numpy as np
 
 from fakecoin.detect.learned import patterns
-from fakecoin.detect.learned.features import FEATURES, HISTORY, Signs, blank_history, look, to_signs
+from fakecoin.detect.learned.features import FEATURES, Signs, blank_history, look, to_signs
 from fakecoin.detect.learned.mixture import Reals, follow
 from fakecoin.detect.learned.model import Model
 from fakecoin.detect.learned.portraits import gauges, type_name
+from fakecoin.detect.learned.sampling import sample_people
 from fakecoin.detect.learned.tossed import TOSSER_LOG_PRIOR, tosser_leans
 from fakecoin.detect.live import Inside, LiveDetector, Trace, faker_probability
 from fakecoin.errors import InputError
 from fakecoin.flips import Flips, Floats, Ints
-from fakecoin.simulate.source import Seed, require_size
+from fakecoin.simulate.source import Seed
 
 SHIPPED_MODEL = Path(__file__).with_name("people.json")
 MODEL_VARIABLE = "FAKECOIN_MODEL"
-MAX_SAMPLE_FLIPS = 100_000
 
-_SAMPLE_ROWS = 2048
 _BLOCK_FLIPS = 1024
 """How many flips are worked on at once; more would fall out of the processor's cache."""
 _FRESH_START = 1e-5
@@ -76,10 +75,11 @@ class LearnedFilter(LiveDetector[LearnedState]):
     def __init__(self, model: Model | None = None) -> None:
         self.model = model or Model.read(Path(os.environ.get(MODEL_VARIABLE) or SHIPPED_MODEL))
         self._types = len(self.model.prior)
-        self._names = [*map(type_name, self.model.traits), *patterns.PATTERN_NAMES]
         general = np.full(len(patterns.PATTERN_NAMES), patterns.PATTERN_SHARE)
         fitted = self.model.prior * (1 - patterns.PATTERN_SHARE)
         self._prior = _normalised(np.append(fitted, general / len(general)))
+        self._names = [*map(type_name, self.model.traits), *patterns.PATTERN_NAMES]
+        self._commonest_first = [self._names[index] for index in np.argsort(-self._prior)]
         transitions = np.eye(len(self._prior))
         transitions[: self._types, : self._types] = self.model.transitions
         self._transitions = _normalised(transitions + _FRESH_START * self._prior)
@@ -128,7 +128,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
     def inside(self, state: LearnedState) -> Inside:
         p_faker = float(faker_probability(state.log_evidence[0]))
         weights = state.weights[0]
-        classes = dict.fromkeys(sorted(self._names), 0.0)
+        classes = dict.fromkeys(self._commonest_first, 0.0)
         for name, weight in zip(self._names, weights.tolist(), strict=True):
             classes[name] += p_faker * weight
         fitted = weights[: self._types]
@@ -137,24 +137,14 @@ class LearnedFilter(LiveDetector[LearnedState]):
 
     def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
         """Simulated people, one a row, drawn from the fitted types."""
-        require_size(flips, count, max_flips=MAX_SAMPLE_FLIPS)
-        rng = np.random.default_rng(rng)
-        heights = np.diff([*range(0, count, _SAMPLE_ROWS), count])
-        return np.concatenate([self._sample(flips, height, rng) for height in heights])
-
-    def _sample(self, flips: int, count: int, rng: np.random.Generator) -> Flips:
-        signs = np.concatenate([blank_history(count), np.empty((flips, count), dtype=np.int8)])
-        signs[HISTORY] = rng.choice([-1, 1], count)
-        types = _draw(np.tile(self.model.prior, (count, 1)), rng)
-        for now in range(HISTORY + 1, len(signs)):
-            types = _draw(self.model.transitions[types], rng)
-            leans, _ = self.model.predict(look(signs[now - HISTORY - 1 : now]).features[:, 0].T)
-            repeats = rng.uniform(-1, 1, count) < leans[np.arange(count), types]
-            signs[now] = np.where(repeats, signs[now - 1], -signs[now - 1])
-        return np.ascontiguousarray(signs[HISTORY:].T > 0).view(np.int8)
+        return sample_people(self.model, flips, count, rng)
 
     def _update(self, state: LearnedState, new: Signs) -> tuple[LearnedState, Trace]:
-        """Take in a block of flips. Arrays of one row more than it hold the start as well."""
+        """Take in a block of flips.
+
+        ``last``, ``seen``, ``sums``, ``leans`` and ``weights`` have a row for the moment before the
+        block and one after each flip. So ``[:-1]`` predicts the block, and ``[-1]`` is kept.
+        """
         times = len(new)
         signs = np.concatenate([state.history, new])
         last = signs[-times - 1 :]
@@ -196,9 +186,3 @@ class LearnedFilter(LiveDetector[LearnedState]):
 
 def _normalised(chances: Reals) -> Reals:
     return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
-
-
-def _draw(chances: Reals, rng: np.random.Generator) -> Ints:
-    """One column from each row of chances."""
-    bounds = chances[:, :-1].cumsum(axis=1)
-    return np.asarray((rng.random((len(chances), 1)) > bounds).sum(axis=1))

@@ -40,7 +40,10 @@ def run(model: Model, batch: Batch) -> Pass:
 
 
 def gradient(model: Model, batch: Batch) -> dict[str, Reals]:
-    """The gradient of the objective for each fitted array of the model, by backpropagation."""
+    """The gradient of the objective for each fitted array of the model, by backpropagation.
+
+    ``by_x`` is the objective's derivative by ``x``.
+    """
     forward = run(model, batch)
     by_flip = _flip_shares(batch)[:, :, None]
     posteriors = forward.posteriors

@@ -49,15 +49,13 @@ def type_name(traits: Reals) -> str:
     """A name from how a type's people behave, so that it stays true after a refit."""
     switches, after_two, after_three, zigzags, evens_up = traits
     rules = (
-        (switches < 0.2, "Holds one key"),
-        (zigzags > 0.62 and after_three < 0.45, "Zigzags, then streaks"),
-        (switches > 0.68, "Zigzags"),
+        (switches > 0.68 or (zigzags > 0.62 and after_three < 0.45), "Falls into zigzags"),
         (switches > 0.57, "Switches too often"),
-        (switches < 0.46, "Long streaks"),
+        (switches < 0.46, "Makes long streaks"),
         (max(after_two, after_three, evens_up) > 0.56, "Cuts runs short"),
-        (zigzags < 0.45, "Pairs and triples"),
+        (zigzags < 0.45, "Likes pairs and triples"),
     )
-    return next((name for applies, name in rules if applies), "Quirks of their own")
+    return next((name for applies, name in rules if applies), "Has personal quirks")
 
 
 def gauges(history: Signs, expected: Reals) -> list[Gauge]:
