@@ -52,14 +52,16 @@ def test_the_command_prints_json_for_scripts_and_differences_for_people(run_cli)
 @pytest.mark.usefixtures("few_trials")
 def test_the_filters_table_runs_on_a_file(run_cli, tmp_path):
     path = tmp_path / "people.txt"
-    path.write_text("\n".join(map(to_text, Correlated(0.5, [-0.6]).sample(100, 15, rng=0))))
+    path.write_text("\n".join(map(to_text, Correlated(0.5, [-0.4]).sample(200, 20, rng=0))))
     status, out, _ = run_cli("reproduce", "--people", path, "--max-particles", 200, "--json")
     rows = json.loads(out)["filter"]
     assert (status, [(row["lags"], row["particles"]) for row in rows]) == (
         0,
         [(1, 200), (3, 200), (5, 200)],
     )
-    assert min(row["accuracy"] for row in rows) > 0.8
+    # One lag is these fakers' true model; with more, 200 particles only have to beat a guess.
+    assert rows[0]["accuracy"] > 0.9
+    assert min(row["accuracy"] for row in rows) > 0.65
 
 
 def test_a_file_of_short_sequences_is_refused_before_any_work(run_cli, tmp_path):

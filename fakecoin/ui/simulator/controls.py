@@ -3,12 +3,10 @@
 import secrets
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from fakecoin.ui.simulator.settings import (
     COVARIANCES,
     DELTA,
-    DRIFTING,
     EPSILON,
     FLIPS,
     KIND,
@@ -16,18 +14,16 @@ from fakecoin.ui.simulator.settings import (
     NAMED,
     SAME_SIDE,
     SEED,
-    SIGN_CHANGING,
-    WITH_HABITS,
-    Kind,
+    SOURCE_CONTROLS,
     P,
     Settings,
     moment_names,
     preset_title,
 )
 
-_COVARIANCE_HELP = (
-    "The covariance with that earlier flip, counting heads as +1 and tails as −1. "
-    "Above zero it tends to be copied; below zero, avoided."
+_LAGS_HELP = (
+    "Each remembered flip has a slider: its covariance β with the next flip, counting heads as +1 "
+    "and tails as −1. Above zero it tends to be copied; below zero, avoided."
 )
 
 
@@ -45,46 +41,43 @@ def presets(settings: Settings) -> None:
 
 
 def apply(settings: Settings) -> None:
-    """Move the controls. Only a callback may."""
-    st.session_state.update(settings.control_values())
+    """Move the controls, from a callback. Unused ones return to their defaults.
+
+    Each one that is set costs the browser a redraw, so those already right are left alone.
+    """
+    values = settings.control_values()
+    for control in SOURCE_CONTROLS:
+        value = values.get(control.key, control.default)
+        if st.session_state[control.key] != value:
+            st.session_state[control.key] = value
 
 
 def choose_settings() -> Settings:
-    kind = KIND.menu("Source")
-    has_habits = kind in WITH_HABITS
+    """Draw every control, and hide those that the source does not use.
+
+    Left out instead, a control would miss the address when a preset both sets and shows it.
+    """
     p_name, *names = moment_names(len(COVARIANCES))
-    with _shown(kind == Kind.TOSSED, "same-side"):
-        same_side = SAME_SIDE.slider("Lands as it started", format="percent")
-    with _shown(has_habits, "habits"):
-        p = P.slider(p_name)
-        lags = LAGS.field("Flips remembered (lags)")
-        covariances = []
-        for lag, (control, name) in enumerate(zip(COVARIANCES, names, strict=True)):
-            with _shown(lag < lags, control.key):
-                covariances.append(control.slider(name, help=None if lag else _COVARIANCE_HELP))
-    with _shown(kind in DRIFTING, "drift"):
-        epsilon = EPSILON.slider("How fast habits wander (ε)", format="%.3f")
-    with _shown(kind in SIGN_CHANGING, "turns"):
-        delta = DELTA.slider("Chance of a turn at each flip (δ)", format="%.3f")
-    return Settings(kind, same_side, p, tuple(covariances[:lags]), epsilon, delta).tidied()
+    kind = KIND.menu("Source")
+    same_side = SAME_SIDE.slider("Lands as it started", format="percent")
+    p = P.slider(p_name)
+    lags = LAGS.field("Flips remembered (lags)", help=_LAGS_HELP)
+    covariances = [control.slider(name) for control, name in zip(COVARIANCES, names, strict=True)]
+    epsilon = EPSILON.slider("How fast habits wander (ε)", format="%.3f")
+    delta = DELTA.slider("Chance of a turn at each flip (δ)", format="%.3f")
+
+    settings = Settings(kind, same_side, p, tuple(covariances[:lags]), epsilon, delta)
+    unused = {control.key for control in SOURCE_CONTROLS} - settings.control_values().keys()
+    selectors = ", ".join(f".st-key-{key}" for key in sorted(unused))
+    st.html(f"<style>{selectors} {{ display: none; }}</style>")
+    return settings.tidied()
 
 
 def choose_sample() -> tuple[int, int]:
     """The number of flips and the seed."""
     flips = FLIPS.segments("Flips", width="stretch")
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        seed = SEED.field("Seed", help="The same seed and settings give the same flips.")
-        st.button("New flips", icon=":material/casino:", on_click=_reseed)
-    return flips, seed
+    return flips, SEED.field("Seed", help="The same seed and settings give the same flips.")
 
 
-def _shown(is_shown: bool, name: str) -> DeltaGenerator:
-    """Unused controls are drawn and hidden, not left out.
-
-    Streamlit does not put a preset's value in the address if its control appears in the same run.
-    """
-    return st.container(key=f"{'used' if is_shown else 'unused'}-{name}")
-
-
-def _reseed() -> None:
+def reseed() -> None:
     st.session_state[SEED.key] = secrets.randbelow(100_000)

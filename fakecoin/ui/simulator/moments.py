@@ -4,6 +4,7 @@ import streamlit as st
 
 from fakecoin.simulate.experiment import BAND, SEQUENCES, WINDOW, Outcome
 from fakecoin.ui import charts, colours
+from fakecoin.ui.simulator import CHART_MARGINS
 from fakecoin.ui.simulator.gauges import Gauge, show_gauges
 from fakecoin.ui.simulator.settings import moment_names
 
@@ -24,6 +25,7 @@ def show_paths(outcome: Outcome) -> None:
     p_reach = max(0.15, 1.15 * abs(p - 0.5).max())
     reach = max(0.4, 1.15 * abs(outcome.path[:, 1:]).max())
     figure = charts.chart(traces, x="Flip", y="Heads", height=350).update_layout(
+        margin=CHART_MARGINS,
         hovermode="x unified",
         xaxis={"anchor": "y2"},
         yaxis={"domain": [0.68, 1], "range": [0.5 - p_reach, 0.5 + p_reach], "tickformat": ".0%"},

@@ -9,6 +9,7 @@ import streamlit as st
 from fakecoin.flips import Floats
 from fakecoin.simulate.bounds import covariance_interval, nearest_possible, room_for
 from fakecoin.ui import charts, colours
+from fakecoin.ui.simulator import CHART_MARGINS
 from fakecoin.ui.simulator.controls import apply
 from fakecoin.ui.simulator.gauges import Gauge, show_gauges
 from fakecoin.ui.simulator.settings import WITH_HABITS, Settings, moment_names
@@ -82,7 +83,7 @@ def _show_map(settings: Settings, nearest: Settings | None) -> None:
     if nearest:
         traces.append(_point("Nearest possible", nearest, up, "diamond"))
     figure = charts.chart(traces, x=names[1], y=names[up], height=360).update_layout(
-        xaxis_range=[-1.05, 1.05], yaxis_range=[heights[0] - 0.05, 1.05]
+        margin=CHART_MARGINS, xaxis_range=[-1.05, 1.05], yaxis_range=[heights[0] - 0.05, 1.05]
     )
     charts.show(figure, key="map")
 

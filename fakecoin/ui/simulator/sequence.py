@@ -4,6 +4,7 @@ import streamlit as st
 
 from fakecoin.flips import Flips, NamedSequence, count_switches, longest_run
 from fakecoin.ui import handoff
+from fakecoin.ui.simulator.controls import reseed
 from fakecoin.ui.simulator.settings import Settings, describe, preset_title
 from fakecoin.ui.tape import tape
 
@@ -12,7 +13,9 @@ def show_sequence(settings: Settings, batch: Flips) -> None:
     """Show the batch's first sequence."""
     flips = batch[0]
     title = preset_title(settings) or settings.kind
-    st.markdown(f"**{title}.** {describe(settings)}")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{title}.** {describe(settings)}", width="stretch")
+        st.button("New flips", icon=":material/casino:", on_click=reseed)
     st.html(tape(flips, columns=50, phone_columns=25))
 
     def named() -> list[NamedSequence]:

@@ -43,7 +43,8 @@ EPSILON = Number("drift", Drift.epsilon, 0.0, 0.1, 0.005)
 DELTA = Number("sign_change", 0.02, 0.0, 0.1, 0.002)
 FLIPS = Choice("length", 200, (50, 100, 200, 500))
 SEED = Number("seed", 1, 0, 999_999_999, 1)
-CONTROLS: list[Control] = [KIND, SAME_SIDE, P, LAGS, *COVARIANCES, EPSILON, DELTA, FLIPS, SEED]
+SOURCE_CONTROLS: list[Control] = [KIND, SAME_SIDE, P, LAGS, *COVARIANCES, EPSILON, DELTA]
+CONTROLS: list[Control] = [*SOURCE_CONTROLS, FLIPS, SEED]
 
 
 @dataclass(frozen=True)
@@ -92,19 +93,18 @@ class Settings:
         )
 
     def control_values(self) -> dict[str, object]:
-        """Each control's value, by its key."""
-        covariances = {control.key: control.default for control in COVARIANCES}
+        """The value of each control that this kind uses, by its key."""
+        values: dict[str, object] = {KIND.key: self.kind}
+        if self.kind == Kind.TOSSED:
+            values[SAME_SIDE.key] = self.same_side
         if self.kind in WITH_HABITS:
-            covariances |= zip(list(covariances), self.covariances, strict=False)
-        return {
-            KIND.key: self.kind,
-            SAME_SIDE.key: self.same_side,
-            P.key: self.p,
-            LAGS.key: len(self.covariances),
-            EPSILON.key: self.epsilon,
-            DELTA.key: self.delta,
-            **covariances,
-        }
+            values |= {P.key: self.p, LAGS.key: len(self.covariances)}
+            values |= zip((control.key for control in COVARIANCES), self.covariances, strict=False)
+        if self.kind in DRIFTING:
+            values[EPSILON.key] = self.epsilon
+        if self.kind in SIGN_CHANGING:
+            values[DELTA.key] = self.delta
+        return values
 
 
 def _settings_of(source: Source) -> Settings:
