@@ -48,9 +48,12 @@ def rebuild_thresholds():
 def rebuild_yardsticks():
     entries = {}
     for method in METHODS:
-        microseconds = np.array(yardstick.microseconds_per_flip(get_detector(method)))
-        retimed = replace(yardstick.yardstick_of(method), microseconds_per_flip=microseconds)
-        entries[method] = retimed.to_lists()
+        detector, kept = get_detector(method), yardstick.shipped_yardsticks().get(method)
+        if kept and kept.describes(detector):
+            microseconds = np.array(yardstick.microseconds_per_flip(detector))
+            entries[method] = replace(kept, microseconds_per_flip=microseconds).to_lists()
+        else:
+            entries[method] = yardstick.Yardstick.measure(detector).to_lists()
     write_entries(yardstick.YARDSTICKS_FILE, entries)
 
 

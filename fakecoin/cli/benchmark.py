@@ -10,20 +10,18 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from fakecoin.cli.output import JsonFlag, print_json, print_table, say
+from fakecoin.cli.benchmark_tables import print_comparison, print_unmeasured
+from fakecoin.cli.output import JsonFlag, print_json
 from fakecoin.cli.reading import finish, print_accounts, reading_json, reading_options
-from fakecoin.detect import DEFAULT_METHOD, METHODS
-from fakecoin.detect.evaluation import wording
+from fakecoin.detect import METHODS
 from fakecoin.detect.evaluation.comparison import catchable, compare
 from fakecoin.detect.evaluation.provenance import provenance
 from fakecoin.detect.evaluation.recorded import recorded
-from fakecoin.detect.evaluation.results import LENGTHS, MAIN_LENGTH, Comparison, main_length
+from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.detect.evaluation.verdicts import judge_with
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence
-
-_PRINTED_LENGTHS = ("50", "100", "199")
 
 
 @reading_options
@@ -46,6 +44,7 @@ def command(
         typer.Option(metavar="PATTERN", help="Sources to fit to but not to measure."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the folds and the fits.")] = 0,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="How many fits run at once.")] = 1,
     save: Annotated[Path | None, typer.Option(help="Also write the JSON to this file.")] = None,
     json: JsonFlag = False,
     *,
@@ -55,12 +54,10 @@ def command(
     if not files:
         if method or folds or leave_sources_out or train_only or save:
             raise InputError("Those options need files of sequences to compare the methods on.")
-        print_json(recorded()) if json else _print(recorded())
+        (print_json if json else print_comparison)(recorded())
         return 0
-    if save and (save.is_dir() or not save.parent.is_dir()):
-        raise InputError(f"--save needs a file in a folder that exists, not {save}.")
-    if save and save.suffix != ".json":
-        raise InputError(f"--save writes JSON, so its file must end in .json, unlike {save}.")
+    if save and (save.suffix != ".json" or not save.parent.is_dir()):
+        raise InputError(f"--save needs a name ending in .json, in a folder that exists: {save}.")
 
     reading = read_sequences(files, options)
     methods = list(dict.fromkeys(method or METHODS))
@@ -75,6 +72,7 @@ def command(
             leave_sources_out=leave_sources_out,
             training_only=training_only,
             seed=seed,
+            workers=workers,
             progress=lambda share: bar.update(task, completed=share),
         )
         real = judge_with([one for one in measured if one.is_fake is False], methods)
@@ -85,8 +83,8 @@ def command(
     }
 
     arguments = [path.name for path in files] + [f"--method={name}" for name in method or []]
-    arguments += [f"--folds={folds}", f"--seed={seed}"] * bool(folds or leave_sources_out)
-    arguments += ["--leave-sources-out"] * leave_sources_out
+    arguments += [f"--folds={folds}", f"--seed={seed}"]
+    arguments += ["--leave-sources-out"] if leave_sources_out else []
     arguments += [f"--train-only={pattern}" for pattern in train_only or []]
     comparison["provenance"] = provenance(
         shlex.join(["fakecoin", "benchmark", *arguments]), reading.sequences
@@ -95,8 +93,8 @@ def command(
         print_json({**comparison, "labelled_real": accused, **reading_json(reading)})
     else:
         print_accounts(reading)
-        _print(comparison)
-        _print_unmeasured(measured, accused)
+        print_comparison(comparison)
+        print_unmeasured(measured, accused)
     if save:
         _save(comparison, save)
     return finish(reading)
@@ -124,65 +122,3 @@ def _save(comparison: Comparison, path: Path) -> None:
         path.write_text(jsonlib.dumps(comparison, separators=(",", ":")) + "\n", encoding="utf-8")
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error
-
-
-def _print(comparison: Comparison) -> None:
-    main, people = main_length(comparison), comparison["people"]
-    lengths = [length for length in people if length in (*_PRINTED_LENGTHS, main)]
-    say("Share caught in the first flips, with 5% of fair sequences accused (95% intervals)")
-    rows = [["people", *(f"{people[length]:,}" for length in lengths), "", ""]]
-    for name in wording.ranking(comparison, main):
-        result = comparison["methods"][name]
-        behind = result["at"][main]["behind"]
-        rows.append(
-            [
-                name + ("" if result["held_out"] else " *"),
-                *(wording.percent(result["at"][length]["caught"]) for length in lengths),
-                " ".join(wording.gap(behind)) if behind else "",
-                wording.percent(result["guessed"], 1) if "guessed" in result else "",
-            ]
-        )
-    headings = [f"{length} flips" for length in lengths]
-    print_table(["", *headings, f"against {DEFAULT_METHOD} at {main}", "next flip guessed"], rows)
-    say()
-    for length in lengths:
-        if sentences := wording.findings(comparison, length):
-            say(" ".join(sentences))
-    if caveat := wording.caveat(comparison):
-        say(f"{caveat} Add --folds 5 to measure them on people left out of the fitting.")
-    if comparison["folds"]:
-        say(f"The fitted methods are cross-validated by person, in {comparison['folds']} folds.")
-    if comparison["sources_left_out"]:
-        _print_sources(comparison, wording.ranking(comparison, main)[:6])
-
-
-def _print_sources(comparison: Comparison, methods: list[str]) -> None:
-    say()
-    say(f"Share caught at {MAIN_LENGTH} flips, with each source left out of the fitting")
-    print_table(
-        ["source", "people", *methods],
-        (
-            [
-                source,
-                result["people"],
-                *(f"{result['caught'][name]['value']:.0%}" for name in methods),
-            ]
-            for source, result in comparison["sources_left_out"].items()
-        ),
-    )
-
-
-def _print_unmeasured(sequences: list[NamedSequence], accused: dict[str, dict[str, int]]) -> None:
-    real = sum(sequence.is_fake is False for sequence in sequences)
-    if short := len(sequences) - real - len(catchable(sequences)):
-        say(f"Left out for having fewer than {LENGTHS[0]} flips: {short:,}.")
-    if accused:
-        say()
-        say("Whole sequences labelled real")
-        print_table(
-            ["", "called fake"],
-            (
-                [name, "{called_fake:,} of {judged:,}".format(**tally)]
-                for name, tally in accused.items()
-            ),
-        )

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fakecoin.errors import require_within
 from fakecoin.flips import Flips, Floats, Ints
 
+MAX_WIDTH = 16
 Patterns = NDArray[np.uint16]
-"""Up to 16 flips as the bits of a number, the latest flip lowest."""
+"""A few flips as the bits of a number, the latest flip lowest."""
 
 
 def windows(batch: Flips, width: int) -> Patterns:
@@ -15,6 +17,7 @@ def windows(batch: Flips, width: int) -> Patterns:
     >>> windows(np.array([[1, 0, 0, 1]], dtype=np.int8), 3).tolist()
     [[4, 1]]
     """
+    require_within("The length of a pattern", width, 0, MAX_WIDTH)
     bits = batch.astype(np.uint16)
     count = batch.shape[1] - width + 1
     patterns = np.zeros((len(batch), count), dtype=np.uint16)

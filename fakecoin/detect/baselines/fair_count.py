@@ -14,5 +14,5 @@ def z_score(successes: Ints | int, trials: int) -> Floats | float:
 
 def z_threshold(trials: int, chance: float) -> float:
     """The lowest z-score that fair trials exceed with at most this chance."""
-    most = bisect_left(range(trials), True, key=lambda count: bdtrc(count, trials, 0.5) <= chance)
+    most = bisect_left(range(trials), -chance, key=lambda count: -float(bdtrc(count, trials, 0.5)))
     return float(z_score(most, trials))

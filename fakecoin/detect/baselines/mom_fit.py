@@ -62,7 +62,8 @@ def _training(sequences: Sequence[NamedSequence]) -> _Training:
     chosen = [sequence for own in by_person.values() for sequence in own[:each]]
     chosen = chosen[:: math.ceil(len(chosen) / _MAX_SEQUENCES)]
     counts = Counter(sequence.person for sequence in chosen)
-    pairs = np.full((WINDOW - 1, len(chosen)), _PAST_THE_END, dtype=np.int8)
+    longest = min(max(len(sequence.flips) for sequence in chosen), WINDOW)
+    pairs = np.full((longest - 1, len(chosen)), _PAST_THE_END, dtype=np.int8)
     for column, sequence in enumerate(chosen):
         (own,) = pairs_of(sequence.flips[None, :WINDOW])
         pairs[: len(own), column] = own

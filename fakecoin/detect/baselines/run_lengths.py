@@ -31,7 +31,7 @@ class RunLengths(SimulatedBaseline):
 class LongRuns(SimulatedBaseline):
     """Swersky and Zschocke's extension of Varga's rule, for which the paper gives no metric.
 
-    Square roots make a missing run count as much as a surplus one, which triples its power.
+    Without square roots a shortage of rare runs, the usual fault, could hardly move the score.
     """
 
     title = "Runs of 4 to 7"

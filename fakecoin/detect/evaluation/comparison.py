@@ -29,12 +29,14 @@ def compare(
     leave_sources_out: bool = False,
     training_only: Sequence[NamedSequence] = (),
     seed: int = 0,
+    workers: int = 1,
     progress: Progress = ignore,
 ) -> Comparison:
     """Measure the methods on the `catchable` sequences.
 
     With ``folds`` the fitted methods are cross-validated by person; otherwise the shipped models
-    are used. ``training_only`` sequences are added to every fit, and never measured.
+    are used. ``training_only`` sequences are added to every fit, and never measured. The fits
+    run in ``workers`` processes, which changes no result.
     """
     fakes = catchable(sequences)
     _check(fakes, folds, leave_sources_out, training_only)
@@ -60,6 +62,7 @@ def compare(
                 splits[split],
                 training_only=training_only,
                 seed=seed,
+                workers=workers,
                 progress=report,
             )
         else:

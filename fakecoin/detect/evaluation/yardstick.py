@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fakecoin.detect.base import Detector
 from fakecoin.detect.evaluation.observe import WATCHED_FLIPS, observe
 from fakecoin.detect.evaluation.results import LEVELS
 from fakecoin.detect.live import faker_probability
-from fakecoin.detect.registry import get_detector
+from fakecoin.detect.registry import FITTED_METHODS, get_detector
 from fakecoin.flips import Flips, Floats
 
 YARDSTICKS_FILE = Path(__file__).with_name("yardsticks.json")
@@ -87,10 +88,12 @@ def shipped_yardsticks() -> dict[str, Yardstick]:
 
 @cache
 def yardstick_of(method: str) -> Yardstick:
-    """The shipped yardstick, unless the method is new or has another model than the shipped one."""
+    """The shipped yardstick, unless the method is new or runs on a user's own model."""
     detector = get_detector(method)
     shipped = shipped_yardsticks().get(method)
-    return shipped if shipped and shipped.describes(detector) else Yardstick.measure(detector)
+    if shipped and (method not in FITTED_METHODS or shipped.describes(detector)):
+        return shipped
+    return Yardstick.measure(detector)
 
 
 def relative_costs(methods: Sequence[str]) -> dict[str, float]:
@@ -119,9 +122,9 @@ def microseconds_per_flip(detector: Detector) -> float:
     return 1e6 * min(seconds) / coins.size
 
 
-def _sides(scores: Floats, cuts: Floats) -> tuple[Floats, Floats]:
+def _sides(scores: Floats, cuts: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Whether each score is above each cut, and whether it is level with it."""
-    return 1.0 * (scores > cuts + _TIE), 1.0 * (np.abs(scores - cuts) <= _TIE)
+    return scores > cuts + _TIE, np.abs(scores - cuts) <= _TIE
 
 
 def _fingerprint(detector: Detector) -> Floats:

@@ -45,11 +45,7 @@ def show_sent() -> None:
 
 def _show(sequences: Sequence[NamedSequence]) -> None:
     fakes = catchable(sequences)
-    first = _ACCURACY if any(sequence.is_fake for sequence in fakes) else _VERDICTS
-    tab = fakes and st.segmented_control(
-        "Show", [_VERDICTS, _ACCURACY], default=first, required=True, label_visibility="collapsed"
-    )
-    if tab != _ACCURACY:
+    if not fakes or _choose_tab(labelled=any(one.is_fake for one in fakes)) == _VERDICTS:
         _show_verdicts(verdicts_on(sequences))
         return
     notes = [f"Sequences measured: {len(fakes):,}."]
@@ -59,6 +55,13 @@ def _show(sequences: Sequence[NamedSequence]) -> None:
         notes.append(f"Left out as real or shorter than {LENGTHS[0]} flips: {others:,}.")
     st.caption(" ".join(notes))
     show_report(comparison_of(sequences))
+
+
+def _choose_tab(*, labelled: bool) -> str:
+    first = _ACCURACY if labelled else _VERDICTS
+    return st.segmented_control(
+        "Show", [_VERDICTS, _ACCURACY], default=first, required=True, label_visibility="collapsed"
+    )
 
 
 def _show_verdicts(verdicts: Verdicts) -> None:
