@@ -23,7 +23,11 @@ SOURCES = [
         for preset in PRESETS.values()
     ),
     ("Constant, 8 lags", Correlated(0.52, [0.02] * 8), CONSTANT),
-    ("Time-varying, 3 lags", TimeVarying(0.5 + 0.1 * WAVE[:, 0], WAVE * [0.2, 0.1, 0.1]), CONSTANT),
+    (
+        "Time-varying, 3 lags",
+        TimeVarying(0.5 + WAVE[:, 0] / 20, WAVE * [0.1, 0.05, 0.05]),
+        CONSTANT,
+    ),
     *(
         (f"Drifting, {lags} lags", DriftingFaker(covariances=[0] * lags), DRIFTING)
         for lags in (4, 5, 8)
