@@ -1,12 +1,19 @@
 """Real app processes, driven over their websockets."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from benchmarks.classroom import Typist, take_seat
 from benchmarks.websocket_client import visit
 from fakecoin.classroom import Database, Instructor
 from tests.server import AppServer
+
+
+def run(coroutine):
+    """In a thread of its own: after a browser test, Playwright's event loop occupies this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 async def enter(app, code, typist, count):
@@ -37,7 +44,7 @@ def test_killing_the_server_in_mid_round_loses_no_acknowledged_flip(tmp_path):
         await asyncio.gather(*rounds, return_exceptions=True)
 
     with AppServer(FAKECOIN_DATABASE_URL=url) as app:
-        asyncio.run(play(app))
+        run(play(app))
     with closing(database):
         for typist, entry in zip(typists, instructor.look()[1], strict=True):
             assert len(entry.flips) >= typist.acknowledged >= 5
@@ -59,7 +66,7 @@ def test_two_processes_on_one_postgres_serve_the_same_room(postgres):
         AppServer(FAKECOIN_DATABASE_URL=url) as two,
     ):
         instructor = Instructor.open_room(database, 20)
-        asyncio.run(play(one, two, instructor.code))
+        run(play(one, two, instructor.code))
         assert [entry.flips for entry in instructor.look()[1]] == ["HHTHTTHTTT", "TTTHHT"]
 
 
@@ -77,7 +84,7 @@ def test_a_stale_tab_that_reconnects_overwrites_nothing(tmp_path):
 
     with closing(Database(url)) as database, AppServer(FAKECOIN_DATABASE_URL=url) as app:
         instructor = Instructor.open_room(database, 20)
-        asyncio.run(use_two_tabs(app, instructor.code))
+        run(use_two_tabs(app, instructor.code))
         assert instructor.look()[1][0].flips == "HTHTTTT"
 
 
@@ -97,4 +104,4 @@ def test_without_a_database_the_game_plays_and_the_classroom_says_why_and_recove
             assert "No room has the code" in await student.alert()
 
     with AppServer(FAKECOIN_DATABASE_URL=url) as app:
-        asyncio.run(look_around(app))
+        run(look_around(app))
