@@ -26,6 +26,7 @@ new MutationObserver((records) => {
     [...addedNodes].some((node) => node.matches?.(selector) || node.querySelector?.(selector)));
   const stamp = (name) =>
     requestAnimationFrame(() => (move[name] = performance.now() - move.start));
+  if (touches(".race, .scores")) window.opened ??= performance.now();
   if (!move) return;
   if (records.every(({ target }) => target.closest?.(".st-key-preloaded"))) return;
   if (touches(DRAWN)) stamp("drawn");
@@ -44,10 +45,9 @@ class Stopwatch:
         self.page = page
         self.times = defaultdict(list)
 
-    def open(self, url, ready):
+    def open(self, url):
         self.page.goto(url)
-        self.page.wait_for_selector(ready)
-        drawn = self.page.evaluate("performance.now()")
+        drawn = self.page.wait_for_function("window.opened").json_value()
         self.settle()
         return drawn
 
@@ -121,11 +121,8 @@ def main():
         page.set_default_timeout(120_000)
         page.add_init_script(WATCH)
         watch = Stopwatch(page)
-        for name, ready, moves in (
-            ("simulator", ".race", simulator),
-            ("lessons", ".still-tape", lessons),
-        ):
-            cold, warm = (watch.open(f"{app.url}/{name}", ready) for _ in range(2))
+        for name, moves in (("simulator", simulator), ("lessons", lessons)):
+            cold, warm = (watch.open(f"{app.url}/{name}") for _ in range(2))
             print(f"Opening {name}: {cold:.0f} ms the first time, then {warm:.0f} ms")
             moves(watch)
         watch.report()
