@@ -21,7 +21,7 @@ def print_comparison(comparison: Comparison) -> None:
         behind = result["at"][main]["behind"]
         rows.append(
             [
-                name + ("" if result["held_out"] else " *"),
+                name + ("" if result["held_out"] else "*"),
                 *(wording.percent(result["at"][length]["caught"]) for length in lengths),
                 " ".join(wording.gap(behind)) if behind else "",
                 wording.percent(result["guessed"], 1) if "guessed" in result else "",

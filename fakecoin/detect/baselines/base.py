@@ -1,5 +1,6 @@
 """A detector that says "fake" past the score which at most 5% of fair sequences exceed."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 
@@ -13,6 +14,9 @@ FALSE_ALARMS = 0.05
 """The largest share of fair sequences that a baseline may accuse."""
 MIN_FLIPS = 20
 """Below this, most of the counts that the baselines rest on are 0 or 1."""
+
+_CACHED_FLIPS = 50_000
+"""How many flips are scored at once; more would fall out of the processor's cache."""
 
 
 class Baseline(Detector):
@@ -30,10 +34,11 @@ class Baseline(Detector):
         flips = batch.shape[1]
         if flips < MIN_FLIPS:
             return [Judgement(flips, None, "too short")] * len(batch)
-        threshold = self.threshold(flips)
+        threshold, rows = self.threshold(flips), math.ceil(_CACHED_FLIPS / flips)
         return [
             Judgement(flips, score, "fake" if score > threshold else "real")
-            for score in self.scores(batch).tolist()
+            for first in range(0, len(batch), rows)
+            for score in self.scores(batch[first : first + rows]).tolist()
         ]
 
 

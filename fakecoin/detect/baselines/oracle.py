@@ -1,4 +1,4 @@
-"""Scott Aaronson's oracle, from "Quantum Computing Since Democritus"."""
+"""Scott Aaronson's oracle, which guesses each key from what followed the same keys before."""
 
 from dataclasses import dataclass
 

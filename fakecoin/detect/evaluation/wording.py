@@ -81,7 +81,7 @@ def caveat(comparison: Comparison) -> str:
 
 def marked_title(comparison: Comparison, method: str) -> str:
     result = comparison["methods"][method]
-    return result["title"] + ("" if result["held_out"] else " *")
+    return result["title"] + ("" if result["held_out"] else "*")
 
 
 def _points(estimate: Estimate, spec: str, scale: int = 100) -> list[str]:

@@ -136,7 +136,9 @@ def show_speed(comparison: Comparison, length: str) -> None:
         "hoverinfo": "skip",
     }
     figure = _chart([dots], x="Microseconds a flip", y="")
-    charts.show(figure.update_xaxes(type="log", dtick=1).update_layout(margin={"r": 30}))
+    charts.show(
+        figure.update_xaxes(type="log", dtick=1, showgrid=True).update_yaxes(showgrid=False)
+    )
     st.caption(
         "Recorded processor time for scoring 256 sequences of 200 flips at once. The counting "
         "methods win here by far: they give one answer at the end, not odds after every flip."

@@ -42,7 +42,7 @@ def show() -> None:
         (
             [
                 noted(get_detector(method).title, get_detector(method).summary),
-                noted(VERDICT_WORDS[judgement.verdict], "", style=judgement.verdict),
+                _verdict(judgement),
                 _reason(method, judgement),
             ]
             for method, judgement in judgements.items()
@@ -69,6 +69,12 @@ def _headline(judgements: list[Judgement]) -> str:
         return f"**Most methods need {MIN_FLIPS} flips to tell; here there are only {flips}.**"
     fake = sum(judgement.verdict == "fake" for judgement in judgements)
     return f"**These {flips:,} flips are called fake by {fake} of {len(judgements)} methods.**"
+
+
+def _verdict(judgement: Judgement) -> str:
+    if judgement.caught_at and judgement.verdict == "real":
+        return "caught, then slipped away"
+    return noted(VERDICT_WORDS[judgement.verdict], "", style=judgement.verdict)
 
 
 def _reason(method: str, judgement: Judgement) -> str:

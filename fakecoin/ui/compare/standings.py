@@ -8,7 +8,14 @@ from fakecoin.ui import colours
 from fakecoin.ui.compare.table import bar, noted, show_table
 
 _FILTER_COLOURS = {"learned": colours.ACCENT, "paper": colours.HEADS, "mom": colours.TAILS}
-_GAP = "Points against the learned filter"
+_STUDIES = {
+    "biesaga2021_s1": "In a lab",
+    "biesaga2024_s1": "Online, paced",
+    "ellis_mturk": "Online, typing fast",
+    "guseva2025_fmri": "In a scanner",
+    "illinois_class": "Students",
+    "illinois_eoh": "Fake Randomness project",
+}
 
 
 def featured(comparison: Comparison, length: str) -> dict[str, str]:
@@ -22,7 +29,7 @@ def show_caught(comparison: Comparison, length: str) -> None:
     colour = featured(comparison, length)
     show_table(
         "Share caught",
-        ["Method", f"Caught in {length} flips", _GAP],
+        ["Method", f"Caught in {length} flips", _gap_heading(comparison)],
         (
             [
                 wording.marked_title(comparison, name),
@@ -35,7 +42,7 @@ def show_caught(comparison: Comparison, length: str) -> None:
     )
     st.caption(
         "Every method is set to accuse 5% of fair coins. Lines and brackets are 95% intervals; "
-        "a gap is paired, person by person, and is a tie when its interval holds zero."
+        "a gap is in points, paired person by person, and is a tie when its interval holds zero."
     )
 
 
@@ -44,7 +51,7 @@ def show_guesses(comparison: Comparison, length: str) -> None:
     guessers = [item for item in comparison["methods"].items() if "guessed" in item[1]]
     show_table(
         "Next flip guessed",
-        ["Method", "Next flip guessed", _GAP],
+        ["Method", "Next flip guessed", _gap_heading(comparison)],
         (
             [
                 wording.marked_title(comparison, name),
@@ -67,7 +74,7 @@ def show_sources(comparison: Comparison, length: str) -> None:
         best = max((name for name in shares if name not in _FILTER_COLOURS), key=shares.__getitem__)
         rows.append(
             [
-                noted(source, f"{result['people']} people"),
+                noted(_STUDIES.get(source, source), f"{result['people']} people"),
                 *(f"{shares[name]:.0%}" for name in _FILTER_COLOURS),
                 noted(f"{shares[best]:.0%}", methods[best]["title"]),
             ]
@@ -78,6 +85,10 @@ def show_sources(comparison: Comparison, length: str) -> None:
         f"Caught in {MAIN_LENGTH} flips, with that whole study left out of the fitting: what to "
         "expect of people from somewhere new. The studies are small, so a few points mean little."
     )
+
+
+def _gap_heading(comparison: Comparison) -> str:
+    return "Gap to learned filter" if comparison["methods"]["learned"]["held_out"] else ""
 
 
 def _gap(behind: Estimate | None) -> str:

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from fakecoin.detect import METHODS, get_detector
+from fakecoin.detect.baselines import thresholds
+from fakecoin.detect.baselines.static import StaticCovariance
+from fakecoin.detect.baselines.varga import required_run
+from fakecoin.flips import MAX_FLIPS
+
+SIMULATED = [m for m in METHODS if isinstance(get_detector(m), thresholds.SimulatedBaseline)]
+
+
+def share_accused(detector, batch):
+    return np.mean(detector.scores(batch) > detector.threshold(batch.shape[1]))
+
+
+@pytest.mark.parametrize("method", SIMULATED)
+def test_the_shipped_thresholds_are_for_todays_settings(method):
+    assert len(thresholds.shipped_thresholds()[repr(get_detector(method))]) == len(
+        thresholds.LENGTHS
+    )
+
+
+@pytest.mark.parametrize("method", SIMULATED)
+@pytest.mark.parametrize(("flips", "count"), [(23, 20_000), (100, 10_000), (165, 5_000)])
+def test_about_five_percent_of_fresh_fair_sequences_are_accused(method, flips, count):
+    batch = np.random.default_rng(flips).integers(2, size=(count, flips), dtype=np.int8)
+    accused = share_accused(get_detector(method), batch)
+    assert accused <= stats.binom.ppf(0.99, count, 0.05) / count
+    # With few flips, ties can leave no threshold near 5%.
+    assert accused > 0.025 or flips < 100
+
+
+@pytest.mark.parametrize("method", ["varga", "runs-test", "oracle"])
+@pytest.mark.parametrize("flips", [9, 16])
+def test_exact_thresholds_are_the_lowest_that_keep_five_percent(method, flips):
+    every = (np.arange(2**flips)[:, None] >> np.arange(flips) & 1).astype(np.int8)
+    detector = get_detector(method)
+    assert share_accused(detector, every) <= 0.05
+    assert np.mean(detector.scores(every) >= detector.threshold(flips)) > 0.05
+
+
+def test_exact_thresholds_reach_the_longest_sequence():
+    assert get_detector("runs-test").threshold(MAX_FLIPS) == pytest.approx(1.96, abs=0.002)
+    assert get_detector("oracle").threshold(MAX_FLIPS) == pytest.approx(1.645, abs=0.002)
+    # P(no run of k) is close to exp(-n / 2**k): 2.2% for 19, and 14.8% for 20.
+    assert required_run(MAX_FLIPS) == 19
+
+
+def test_a_long_sequences_threshold_is_just_above_the_limiting_distributions():
+    """Frequency's square tends to chi-squared with one degree of freedom a context."""
+    assert 0.04 < stats.chi2.sf(get_detector("frequency").threshold(MAX_FLIPS) ** 2, 8) < 0.05
+
+
+def test_other_settings_get_thresholds_of_their_own(monkeypatch):
+    monkeypatch.setattr(thresholds, "LENGTHS", (20, 100))
+    one_lag = StaticCovariance(lags=1)
+    batch = np.random.default_rng(0).integers(2, size=(20_000, 100), dtype=np.int8)
+    assert 0.04 < share_accused(one_lag, batch) < 0.053
