@@ -6,7 +6,8 @@ import streamlit as st
 
 from fakecoin.classroom.results import Result, best_fakers
 from fakecoin.classroom.shared_habits import Count, SharedHabit, shared_habits
-from fakecoin.ui.classroom.markup import Html, counted, flip_tape, heading, percent, roster, tag
+from fakecoin.study.wording import counted
+from fakecoin.ui.classroom.markup import Html, flip_tape, heading, percent, roster, tag
 
 MEDALS = ("🥇", "🥈", "🥉")
 MAX_PLACES = 9

@@ -9,8 +9,9 @@ import streamlit as st
 from fakecoin.classroom import Room
 from fakecoin.classroom.results import Guess, RealCoins, Result
 from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS
+from fakecoin.study.wording import counted
 from fakecoin.ui import colours
-from fakecoin.ui.classroom.markup import Html, counted, heading, percent, roster, tag
+from fakecoin.ui.classroom.markup import Html, heading, percent, roster, tag
 from fakecoin.ui.classroom.plot import LARGE_CLASS, Dots, show_plot
 
 

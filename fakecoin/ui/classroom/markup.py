@@ -56,10 +56,6 @@ def percent(chance: float) -> str:
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def roster(chips: Iterable[Html], class_size: int) -> Html:
     """Names as chips, smaller in a larger class so that they still fit on the projector."""
     return tag(
