@@ -100,6 +100,7 @@ class EntryPad {
     setText(this.parts.saving, flips ? (unsent ? "Saving…" : "Saved") : "");
     drawTape(this.parts.tape, shown, length ?? trialLength);
     for (const name of ["H", "T", "X", "toss"]) this.parts[name].disabled = this.isFull(flips);
+    this.parts.undo.disabled = !flips || (length !== null && this.isFull(flips));
     this.root.dataset.flips = flips;
     this.root.dataset.saved ??= saved?.length ?? 0;
   }
