@@ -6,8 +6,9 @@ import streamlit as st
 
 from fakecoin.classroom.results import Result, best_fakers
 from fakecoin.classroom.shared_habits import Count, SharedHabit, shared_habits
+from fakecoin.detect.live import chance_text
 from fakecoin.study.wording import counted
-from fakecoin.ui.classroom.markup import Html, flip_tape, heading, percent, roster, tag
+from fakecoin.ui.classroom.markup import Html, flip_tape, heading, roster, tag
 
 MEDALS = ("🥇", "🥈", "🥉")
 MAX_PLACES = 9
@@ -29,13 +30,13 @@ def show_best_fakers(results: Sequence[Result]) -> None:
 def _on_podium(place: int, result: Result) -> Html:
     medal = tag("span", "medal", MEDALS[place])
     name = tag("h2", "", tag("bdi", "", result.entry.nickname))
-    verdict = tag("p", "", f"{percent(result.p_faker)} faker · {result.guess.value}")
+    verdict = tag("p", "", f"{chance_text(result.p_faker)} faker · {result.guess.value}")
     return tag("div", "class-place", medal, name, verdict, flip_tape(result.flips), place=place)
 
 
 def _runner_up(place: int, result: Result) -> Html:
     name = tag("bdi", "", result.entry.nickname)
-    return tag("li", "", f"{place + 1}. ", name, tag("small", "", percent(result.p_faker)))
+    return tag("li", "", f"{place + 1}. ", name, tag("small", "", chance_text(result.p_faker)))
 
 
 def show_habits(results: Sequence[Result]) -> None:

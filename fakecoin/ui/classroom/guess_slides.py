@@ -8,10 +8,10 @@ import streamlit as st
 
 from fakecoin.classroom import Room
 from fakecoin.classroom.results import Guess, RealCoins, Result
-from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS
+from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS, chance_text
 from fakecoin.study.wording import counted
 from fakecoin.ui import colours
-from fakecoin.ui.classroom.markup import Html, heading, percent, roster, tag
+from fakecoin.ui.classroom.markup import Html, heading, roster, tag
 from fakecoin.ui.classroom.plot import LARGE_CLASS, Dots, show_plot
 
 
@@ -107,7 +107,7 @@ def _chip(result: Result, turn: float, *, truth: bool) -> Html:
         tone, label = ("fake", "faked") if result.faked else ("real", "coin")
         classes = f"turns {tone} {'' if result.guessed_right else 'wrong'}"
     else:
-        classes, label = f"pops {_GUESSES[result.guess].tone}", percent(result.p_faker)
+        classes, label = f"pops {_GUESSES[result.guess].tone}", chance_text(result.p_faker)
     name = tag("bdi", "", result.entry.nickname)
     return tag("li", classes, name, tag("small", "", label), turn=turn)
 
@@ -118,7 +118,7 @@ def _by_chance(results: Sequence[Result], coins: RealCoins, *, truth: bool) -> s
     students = honest or results
     caught, suspected = coins.chances(students)
     expected = f"about {len(students) * (caught + suspected):.1f}"
-    rates = f"{percent(caught)} of real coins get caught and {percent(suspected)} suspected"
+    rates = f"{chance_text(caught)} of real coins get caught and {chance_text(suspected)} suspected"
     if not honest:
         return f"Had all {len(results)} been honest, chance alone would accuse {expected}: {rates}."
     return (

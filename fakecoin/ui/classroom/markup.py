@@ -47,15 +47,6 @@ def flip_tape(flips: Flips) -> Html:
     return Html(tape(flips, columns=columns, phone_columns=columns))
 
 
-def percent(chance: float) -> str:
-    """A chance that is never rounded to certainty.
-
-    >>> percent(0.001), percent(0.5), percent(0.999)
-    ('<1%', '50%', '>99%')
-    """
-    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
-
-
 def roster(chips: Iterable[Html], class_size: int) -> Html:
     """Names as chips, smaller in a larger class so that they still fit on the projector."""
     return tag(

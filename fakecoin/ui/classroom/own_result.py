@@ -7,11 +7,11 @@ import streamlit as st
 from fakecoin.classroom import Entry, Room, Stage, Student
 from fakecoin.classroom.results import Guess, Result, best_fakers, switch_rate
 from fakecoin.detect.habits import find_tells
-from fakecoin.detect.live import MIN_FLIPS
+from fakecoin.detect.live import MIN_FLIPS, chance_text
 from fakecoin.flips import longest_run, parse_flips
 from fakecoin.study.wording import counted
 from fakecoin.ui.classroom.judging import judged
-from fakecoin.ui.classroom.markup import Html, flip_tape, percent, tag
+from fakecoin.ui.classroom.markup import Html, flip_tape, tag
 from fakecoin.ui.handoff import open_in_game
 
 _VERDICTS = {
@@ -51,7 +51,7 @@ def show_own_result(student: Student, room: Room, entry: Entry) -> None:
 
 def _show_verdict(room: Room, entry: Entry, results: Sequence[Result]) -> None:
     result = next(result for result in results if result.entry.id == entry.id)
-    numbers = [_number(percent(result.p_faker), "faker, said the detector")]
+    numbers = [_number(chance_text(result.p_faker), "faker, said the detector")]
     if result.faked and room.stage >= Stage.FAKERS:
         ranking = best_fakers(results)
         numbers.append(
