@@ -14,7 +14,9 @@ VIEWS = {
 }
 VIEW = Choice("view", "Summary", list(VIEWS))
 
-with page("Audit", "Can these tosses be trusted?"):
+LEAD = "Check a study for made-up trials, copies and keying errors."
+
+with page("Audit", "Can these tosses be trusted?", LEAD):
     add_style(strips.STYLE)
     check_link([VIEW, recoding.EACH, recoding.SEED])
     if chosen := choose_study(needs_trials=True):

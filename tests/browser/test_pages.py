@@ -1,0 +1,21 @@
+import pytest
+from playwright.sync_api import expect
+
+from fakecoin.ui.frame import PAGES
+from tests.chromium import PHONE
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_opens_by_its_own_address_fits_a_phone_and_calls_no_other_host(app, visit, name):
+    page, requested = visit("about:blank", **PHONE), []
+    page.on("request", lambda request: requested.append(request.url))
+    path = PAGES[name].removeprefix("pages/").removesuffix(".py").replace("streamlit_app", "")
+    page.goto(f"{app.url}/{path}")
+
+    expect(page).to_have_title(f"{name} · fakecoin")
+    expect(page.get_by_role("heading").first).to_be_visible()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.locator(".st-key-navigation a")).to_have_text(list(PAGES))
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert [url for url in requested if not url.startswith((app.url, "blob:", "data:"))] == []
