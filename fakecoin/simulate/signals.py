@@ -42,8 +42,8 @@ class Drift:
         self, rng: np.random.Generator, flips: int, size: int, paths: int, *, steady: int = 0
     ) -> "Shocks":
         """The random part of many steps at once. The first ``steady`` paths never change sign."""
-        steps = _random_bits(rng, flips * size * paths).reshape(flips, size, paths)
-        steps = np.subtract(steps, 0.5, dtype=np.float32)
+        bits = _random_bits(rng, flips * size * paths).reshape(flips, size, paths)
+        steps = np.subtract(bits, 0.5, dtype=np.float32)
         steps[:, :1] *= self.epsilon
         steps[:, 1:] *= 2 * self.epsilon
         signs = np.ones_like(steps)
@@ -76,7 +76,7 @@ class Shocks:
     def apply(self, moments: Reals, flip: int) -> Reals:
         shape = (len(moments), *[1] * (moments.ndim - 2), -1)
         steps = self.steps[flip].reshape(shape)
-        moved = steps * moments
+        moved: Reals = steps * moments
         np.subtract(self.signs[flip].reshape(shape), moved, out=moved)
         moved *= moments
         moved += steps

@@ -74,7 +74,7 @@ class CrossedPrecision:
 
         def ties(columns: Floats) -> Floats:
             taken: Floats = self._coupling.T @ (self._coupling @ columns / wide[:, None])
-            return taken - own * columns
+            return np.asarray(taken - own * columns)
 
         # A matrix stretches a patternless vector of unit variance to about its Frobenius norm.
         probe = np.sqrt(2) * np.cos(np.arange(len(narrow))[:, None] ** 2.0)
