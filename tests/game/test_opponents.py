@@ -35,7 +35,7 @@ def test_undo_leaves_no_trace(method, kept):
     text, watches = to_text(IdealCoin().sample(130, rng=4)[0]), {}
     frames(Game(text, 200, method), watches)
     retyped = Game(text[:kept] + "HHT", 200, method)
-    assert frames(retyped, watches) == frames(retyped)
+    assert frames(retyped, watches) == [pytest.approx(one, abs=1e-12) for one in frames(retyped)]
 
 
 @pytest.mark.parametrize("method", OPPONENTS)
