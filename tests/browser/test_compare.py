@@ -10,7 +10,7 @@ def row(page, table, method):
 
 
 def test_it_opens_on_the_recorded_benchmark_and_every_chart_draws(app, visit):
-    page = visit(f"{app.url}/compare?flips=199")
+    page = visit(f"{app.url}/compare?first=199")
     caught = recorded()["methods"]["static"]["at"]["199"]["caught"]["value"]
     expect(row(page, "Share caught", "Static covariances")).to_contain_text(f"{caught:.0%}")
     for chart, caption in {

@@ -34,7 +34,7 @@ def text_of(page):
 
 @pytest.mark.parametrize("chart", ["By length", "ROC", "Until caught", "Calibration", "By study"])
 def test_one_short_sequence_is_enough_for_every_chart(chart):
-    page = open_page(sent("HHT" * 7), view="sent", chart=chart, flips="199")
+    page = open_page(sent("HHT" * 7), view="sent", chart=chart, first="199")
     assert not page.error
     assert "At 20 flips the learned filter" in text_of(page)
 

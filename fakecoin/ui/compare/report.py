@@ -20,7 +20,7 @@ _CHARTS = {
 }
 _BY_STUDY = {"By study": standings.show_sources}
 
-LENGTH = Choice("flips", MAIN_LENGTH, LENGTHS)
+LENGTH = Choice("first", MAIN_LENGTH, LENGTHS)
 CHART = Choice("chart", "By length", [*_CHARTS, *_BY_STUDY])
 
 

@@ -30,8 +30,8 @@ def show() -> None:
         "Each of the simulator's fakers in turn." if faker == _MIX else _FAKERS[faker].description
     )
     st.caption(
-        f"{description} These are simulated from the paper's own model, which favours its filter "
-        "and the static covariances. Real people behave differently."
+        f"{description} These are simulated from the paper's own model. They are simpler than "
+        "real people, so a simple test that looks for just their habit can win."
     )
     show_report(comparison_of(_simulate(faker, count, seed)))
 
