@@ -14,10 +14,10 @@ from typing import Self
 
 import numpy as np
 
-from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, faker_probability
+from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, Trace, faker_probability
 from fakecoin.detect.resampling import is_degenerate, systematic_ancestors
 from fakecoin.errors import require_within
-from fakecoin.flips import Flips, Floats, Ints
+from fakecoin.flips import TAILS, Flips, Floats, Ints
 from fakecoin.simulate.proposition import Reals
 from fakecoin.simulate.signals import Drift, Shocks, chance_of_heads, keep_possible
 
@@ -52,7 +52,7 @@ class PaperState:
 
     @property
     def log_evidence(self) -> Floats:
-        return np.asarray(np.logaddexp(*self.class_evidence.T) - np.log(2))
+        return _either_class(self.class_evidence)
 
     @property
     def class_shares(self) -> Floats:
@@ -139,7 +139,7 @@ class PaperFilter(LiveDetector[PaperState]):
         block, offset = divmod(state.position, max(1, _DRAWN_PARTICLES // self.particles))
         shocks, uniforms = _random_numbers(self, block)
 
-        weights = np.abs(state.chances - (1 - flips[:, None, None]))  # Of the flip that came.
+        weights = np.abs(state.chances - (flips[:, None, None] == TAILS))  # Of the flip that came.
         weights *= state.weights
         likelihood = weights.sum(axis=-1)
         weights /= likelihood[..., None]
@@ -163,6 +163,16 @@ class PaperFilter(LiveDetector[PaperState]):
             weights=weights,
             class_evidence=state.class_evidence + np.log(2 * likelihood, dtype=np.float64),
         )
+
+    def advance(self, state: PaperState, batch: Flips) -> tuple[PaperState, Trace]:
+        """Read the predictions off the evidence afterwards, which is quicker than asking."""
+        by_class = [state.class_evidence]
+        for flips in batch.T:
+            state = self.step(state, flips)
+            by_class.append(state.class_evidence)
+        evidence = _either_class(np.stack(by_class, axis=1))
+        predicted = np.exp(np.diff(evidence)) / 2
+        return state, Trace(evidence[:, 1:], np.where(batch, predicted, 1 - predicted))
 
     def inside(self, state: PaperState) -> Inside:
         classes = zip((*FAKER_CLASSES, "Real coin"), state.posterior[0].tolist(), strict=True)
@@ -199,13 +209,17 @@ class PaperFilter(LiveDetector[PaperState]):
         )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=2)
 def _random_numbers(settings: PaperFilter, block: int) -> tuple[Shocks, Floats]:
     """For a block of flips. They depend on position alone, so typed and pasted flips agree."""
     rng = np.random.default_rng([settings.seed, 1 + block])
     flips, per_class = max(1, _DRAWN_PARTICLES // settings.particles), settings.particles // 2
     shocks = settings.drift.shocks(rng, flips, 1 + settings.lags, 2 * per_class, steady=per_class)
     return shocks, rng.random(flips)
+
+
+def _either_class(class_evidence: Floats) -> Floats:
+    return np.asarray(np.logaddexp(class_evidence[..., 0], class_evidence[..., 1]) - np.log(2))
 
 
 def _copy(values: Reals, ancestors: Ints) -> Reals:

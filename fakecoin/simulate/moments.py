@@ -15,9 +15,15 @@ def measure_moments(flips: Flips, lags: int) -> Floats:
     [0.6, -1.0]
     """
     require_within("The number of lags", lags, 0, flips.shape[-1] - 1)
-    moments = [flips.mean(axis=-1)]
+    moments = [_share(flips)]
     for lag in range(1, lags + 1):
         earlier, later = flips[..., :-lag], flips[..., lag:]
-        both = (earlier & later).mean(axis=-1)
-        moments.append(4 * (both - earlier.mean(axis=-1) * later.mean(axis=-1)))
+        both = _share(earlier & later)
+        moments.append(4 * (both - _share(earlier) * _share(later)))
     return np.stack(moments, axis=-1)
+
+
+def _share(flips: Flips) -> Floats:
+    """Counts packed bits, which is several times quicker than ``mean``."""
+    heads = np.bitwise_count(np.packbits(flips, axis=-1)).sum(axis=-1)
+    return np.asarray(heads / flips.shape[-1])

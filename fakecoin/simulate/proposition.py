@@ -9,6 +9,7 @@ A window's index has the newest flip as its lowest bit, with 1 for heads.
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,9 @@ from numpy.typing import NDArray
 
 Reals: TypeAlias = NDArray[np.floating[Any]]
 """Single precision where speed counts; results keep the precision of their inputs."""
+
+# BLAS orders longer sums by the size of the batch, which would round one path in different ways.
+_LAGS_AT_ONCE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,16 +61,21 @@ def next_flip(windows: Reals, p: Reals | float, covariances: Reals) -> NextFlip:
 
 
 def covariance_term(windows: Reals, covariances: Reals) -> Reals:
-    """Σ_j m_j·β_j / 2^(n+1) for each window m.
-
-    Summed lag by lag, as a matrix product may round a path differently in another batch.
-    """
+    """Σ_j m_j·β_j / 2^(n+1) for each window m."""
     known = len(windows).bit_length() - 1
-    term = np.empty_like(windows)
-    scaled = covariances[:known] / (2 * len(windows))
-    term[0] = 0
-    for lag in range(known):
-        half, covariance = term[: 1 << lag], scaled[lag]
-        np.add(half, covariance, out=term[1 << lag : 2 << lag])
-        np.subtract(half, covariance, out=half)
+    if not known:
+        return np.zeros_like(windows)
+    first = min(known, _LAGS_AT_ONCE)
+    signs = _scaled_signs(first, known, windows.dtype)
+    term: Reals = signs.dot(covariances[:first].reshape(first, -1))
+    term = term.reshape(len(signs), *covariances.shape[1:])
+    for lag in range(first, known):
+        share = covariances[lag] / 2 ** (known + 1)
+        term = np.concatenate([term - share, term + share])
     return term
+
+
+@cache
+def _scaled_signs(lags: int, known: int, dtype: np.dtype[Any]) -> Reals:
+    bits = np.arange(2**lags)[:, None] >> np.arange(lags) & 1
+    return np.asarray((2 * bits - 1) / 2 ** (known + 1), dtype)

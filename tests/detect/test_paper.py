@@ -98,7 +98,9 @@ def test_the_posterior_matches_an_exact_enumeration(text, lags):
 
 def test_the_evidence_is_the_product_of_the_predictions():
     batch = np.array(list(product((0, 1), repeat=9)), dtype=np.int8)
-    trace = PaperFilter(200, covariance_spread=0.4).trace(batch)
+    detector = PaperFilter(200, covariance_spread=0.4)
+    trace = detector.trace(batch)
+    assert state_after(detector, "T" * 8).p_heads == pytest.approx(trace.p_heads[0, 8], abs=1e-6)
     predicted = np.where(batch == 1, trace.p_heads, 1 - trace.p_heads)
     assert trace.log_evidence == pytest.approx(np.log(2 * predicted).cumsum(axis=1), abs=1e-4)
     # So it averages one over a fair coin's sequences, which is what Ville's inequality needs.
