@@ -24,9 +24,12 @@ def take_files(shelf: Shelf[Any], label: str) -> None:
     notices_key = f"{shelf.key}-notices"
 
     def shelve() -> None:
-        shelf.batches += 1
-        notices = [_shelve(shelf, upload) for upload in st.session_state.get(key) or []]
-        st.session_state[notices_key] = list(filter(None, notices))
+        # A click during the run after an upload calls this again, with the files already released.
+        uploads = [one for one in st.session_state.get(key) or [] if isinstance(one, UploadedFile)]
+        if uploads:
+            shelf.batches += 1
+            notices = [_shelve(shelf, upload) for upload in uploads]
+            st.session_state[notices_key] = list(filter(None, notices))
 
     st.file_uploader(
         label,
