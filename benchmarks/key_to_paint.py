@@ -17,6 +17,7 @@ from tests.chromium import LAPTOP, chromium
 from tests.server import AppServer
 
 KEYS, KEYS_PER_SECOND = 150, 10
+SETTLE_SECONDS = 0.2
 PLAIN_PAGE = Path(__file__).parent.resolve() / "peers" / "plain_game.py"
 
 WATCH = """(node, shown) => {
@@ -45,12 +46,17 @@ def coin_flips(count):
 
 def delays(page, node, shown, *, keys=KEYS, wait_for_each=False):
     node.evaluate(WATCH, shown)
+    # An even rhythm would lock to the frame rate, and meet every frame at the same moment.
+    jitter = np.random.default_rng(0).uniform(-0.2, 0.2, keys + 1)
     started = time.perf_counter()
     for count, key in enumerate(coin_flips(keys).lower(), start=1):
         page.keyboard.press(key)
         if wait_for_each:
             page.wait_for_function(f"painted.length >= {count}")
-        time.sleep(max(0, started + count / KEYS_PER_SECOND - time.perf_counter()))
+            page.locator("[data-test-script-state=notRunning]").wait_for()
+            time.sleep(SETTLE_SECONDS)
+        due = started + (count + jitter[count]) / KEYS_PER_SECOND
+        time.sleep(max(0, due - time.perf_counter()))
     page.wait_for_function(f"painted.length >= {keys}")
     return np.subtract(*page.evaluate("[painted, pressed]"))
 
@@ -81,7 +87,7 @@ def plain_delays(browser, *options):
         page = browser.new_page(**LAPTOP)
         page.goto(server.url)
         page.locator(".js-plotly-plot .main-svg").first.wait_for()
-        measured = delays(page, page.locator("body"), PLOT_SHOWS, keys=60, wait_for_each=True)
+        measured = delays(page, page.locator("body"), PLOT_SHOWS, keys=40, wait_for_each=True)
         page.close()
     return measured
 

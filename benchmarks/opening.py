@@ -1,7 +1,7 @@
 """How long the app takes to start, the commands to answer, and each page to open.
 
 A page is open when its script has finished and its charts are drawn. It is reached from the game by
-the navigation bar, first on a server that has never run it and then by a second visitor.
+the navigation bar: on a server that has never run it, by a second visitor, and by that one again.
 """
 
 import subprocess
@@ -14,7 +14,8 @@ from tests.chromium import LAPTOP, chromium
 from tests.server import AppServer
 
 PLAYABLE = "[data-testid=flip-pad][data-p-faker='0.5']"
-READING_SECONDS = 3
+READING_SECONDS = 1.5
+HEADING = "(name) => document.title.startsWith(name) && document.querySelector('h1')"
 DRAWN = """(name) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   return document.title.startsWith(name)
@@ -33,19 +34,23 @@ COMMANDS = [
 ]
 
 
-def seconds_to_open(browser, url, name):
+def seconds_to_open(browser, url, name, visits):
+    """For each visit, the seconds until the page's heading shows and until all is drawn."""
     page = browser.new_page(**LAPTOP)
     page.goto(url)
-    page.locator(PLAYABLE).wait_for()
-    time.sleep(READING_SECONDS)
-    link = page.get_by_role("link", name=name, exact=True)
-    link.hover()
-    started = time.perf_counter()
-    link.click()
-    page.wait_for_function(DRAWN, arg=name)
-    taken = time.perf_counter() - started
+    for _ in range(visits):
+        page.locator(PLAYABLE).wait_for()
+        time.sleep(READING_SECONDS)
+        page.get_by_role("link", name=name, exact=True).hover()
+        started = time.perf_counter()
+        page.mouse.down()
+        page.mouse.up()
+        page.wait_for_function(HEADING, arg=name)
+        shown = time.perf_counter() - started
+        page.wait_for_function(DRAWN, arg=name)
+        yield f"{shown:.2f} / {time.perf_counter() - started:.2f} s"
+        page.get_by_role("link", name="Play", exact=True).click()
     page.close()
-    return taken
 
 
 def main():
@@ -65,10 +70,12 @@ def main():
             page.locator(PLAYABLE).wait_for()
             print(f"From `fakecoin` to a playable pad: {time.perf_counter() - started:.2f} s")
         page.close()
+        print("Until the heading shows / until all is drawn:")
         for name in list(PAGES)[1:]:
             with AppServer(FAKECOIN_DATABASE_URL=f"sqlite:///{folder}/rooms.db") as app:
-                cold, warm = (seconds_to_open(browser, app.url, name) for _ in range(2))
-            print(f"{name}: {cold:.2f} s on a cold server, then {warm:.2f} s")
+                (cold,) = seconds_to_open(browser, app.url, name, visits=1)
+                warm, again = seconds_to_open(browser, app.url, name, visits=2)
+            print(f"{name}: cold server {cold}, new visitor {warm}, again {again}")
     print("Targets: 1 s for `score`, 4 s to the pad, 1 s for a page.")
 
 

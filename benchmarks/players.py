@@ -68,6 +68,17 @@ async def crowd(app, players):
     )
 
 
+async def beside_a_heavy_job(app, players=10):
+    async def compare_many():
+        async with visit(app.url, "compare", view="simulated", count=2000):
+            await asyncio.Event().wait()
+
+    job = asyncio.create_task(compare_many())
+    print("While another visitor compares 2,000 simulated fakers:")
+    await crowd(app, players)
+    job.cancel()
+
+
 async def many_games(app, games):
     """Each game is a new visitor, who sends a round in five parts and leaves."""
     for game in range(1, games + 1):
@@ -90,6 +101,7 @@ async def main():
             await ask(first, "HT" * 50, 0)
         await crowd(app, options.players)
         await many_games(app, options.games)
+        await beside_a_heavy_job(app)
 
 
 if __name__ == "__main__":

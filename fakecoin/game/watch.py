@@ -1,6 +1,7 @@
 """A live detector following one player's flips, with undo and look-ahead."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -68,17 +69,16 @@ class Watch:
         )._extend(flips[kept:])
 
     def look_ahead(self, depth: int) -> dict[str, Standing]:
-        """The standing after every continuation of up to ``depth`` flips, one batch a level."""
+        """The standing after every continuation of up to ``depth`` flips, from one batch."""
+        paths = list(map("".join, product("HT", repeat=depth)))
+        branches = self.state.take(np.zeros(len(paths), dtype=np.int64))
+        _, trace = self.detector.advance(branches, parse_flips("".join(paths)).reshape(-1, depth))
         tree = {"": self.standings[-1]}
-        level, state = [""], self.state
-        for _ in range(depth):
-            parents, flips = np.divmod(np.arange(2 * len(level)), 2)
-            predictions = state.p_heads[parents].tolist()
-            state = self.detector.step(state.take(parents), flips.astype(np.int8))
-            level = [path + flip for path in level for flip in "TH"]
-            evidence = state.log_evidence.tolist()
-            for path, p_heads, log_evidence in zip(level, predictions, evidence, strict=True):
-                tree[path] = tree[path[:-1]].after(path[-1], p_heads, log_evidence)
+        rows = zip(paths, trace.p_heads.tolist(), trace.log_evidence.tolist(), strict=True)
+        for path, p_heads, evidence in rows:
+            for at, flip in enumerate(path):
+                if path[: at + 1] not in tree:
+                    tree[path[: at + 1]] = tree[path[:at]].after(flip, p_heads[at], evidence[at])
         del tree[""]
         return tree
 
