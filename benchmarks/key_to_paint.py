@@ -37,7 +37,7 @@ WATCH = """(node, shown) => {
   everyFrame();
 }"""
 PAD_SHOWS = "Number(node.dataset.scored)"
-PLOT_SHOWS = "document.querySelector('.js-plotly-plot')._fullData[0].y.length"
+PLOT_SHOWS = "document.querySelector('.js-plotly-plot')?._fullData?.[0].y.length ?? 0"
 
 
 def coin_flips(count):

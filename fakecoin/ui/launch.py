@@ -5,6 +5,7 @@ from pathlib import Path
 
 from streamlit import net_util
 from streamlit.web import cli
+from threadpoolctl import threadpool_limits
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it beside the package.
@@ -16,6 +17,8 @@ def serve(*, host: str, port: int | None, headless: bool) -> None:
     # Streamlit would ask an outside service for our public address whenever a page from another
     # origin connects, and has no setting against it.
     net_util.get_external_ip = cache(lambda: None)
+    # Our matrices are thin: more BLAS threads only spin, on cores that the browser needs.
+    threadpool_limits(1)
     options = [f"--server.address={host}"]
     if host not in ("0.0.0.0", "::"):
         options.append(f"--browser.serverAddress={host}")
