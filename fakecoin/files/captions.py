@@ -47,5 +47,17 @@ def _is_name_and_value(name: str, value: str) -> bool:
 
 
 def is_start_above_tosses(row: Row, below: Row) -> bool:
-    is_word = len(row) == len(below) == 1 and row[0].lower() in SIDE_WORDS
-    return is_word and is_long_run(below[0]) and below[0].isalpha()
+    return _is_side_word(row) and len(below) == 1 and is_long_run(below[0]) and below[0].isalpha()
+
+
+def is_start_above_letters(rows: list[Row]) -> bool:
+    """A word on top of a column of single letters is no toss like them."""
+    return (
+        len(rows) > 1
+        and _is_side_word(rows[0])
+        and all(len(row) == len(row[0]) == 1 and row[0].isalpha() for row in rows[1:])
+    )
+
+
+def _is_side_word(row: Row) -> bool:
+    return len(row) == 1 and row[0].lower() in SIDE_WORDS

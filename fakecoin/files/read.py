@@ -1,6 +1,6 @@
 """Reading whole files. One bad file does not discard the others."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
 from typing import TypeVar
 
@@ -31,6 +31,7 @@ from fakecoin.study.data import Study, Tally, Trial
 _Item = TypeVar("_Item", NamedSequence, Trial | Tally)
 _Part = TypeVar("_Part", Table, Fields)
 _DEFAULTS = ReadOptions()
+_TOSSES_BEYOND_CHANCE = 40
 _UNREADABLE_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
     b"%PDF": "a PDF",
@@ -99,8 +100,11 @@ def _read(
         account = Account(name)
         items: list[_Item] = []
         try:
+            first_sheets: dict[bytes, str] = {}
             for fields in _fields(content_of(file), options, account):
                 found = list(convert(fields, options))
+                if _is_backup(fields.log, found, first_sheets):
+                    continue
                 items += found
                 account.tosses += (size := sum(map(size_of, found)))
                 if fields.log.sheet:
@@ -114,6 +118,23 @@ def _read(
     if not any(items for _, items in results):
         raise NothingReadError([account for account, _ in results])
     return results
+
+
+def _is_backup(log: Log, items: Sequence[_Item], first_sheets: dict[bytes, str]) -> bool:
+    """Whether a sheet repeats an earlier one, toss for toss and name for name."""
+    trials = [item for item in items if isinstance(item, Trial)]
+    if not log.sheet or sum(map(size_of, trials)) < _TOSSES_BEYOND_CHANCE:
+        return False
+    content = b"|".join(
+        repr((trial.tosser, trial.coin, trial.number)).encode()
+        + trial.landings.tobytes()
+        + trial.same_side.tobytes()
+        for trial in trials
+    )
+    original = first_sheets.setdefault(content, log.sheet)
+    if original != log.sheet:
+        log.remark(f"An exact copy of the sheet {quoted(original)} was skipped")
+    return original != log.sheet
 
 
 def _fields(content: bytes, options: ReadOptions, account: Account) -> list[Fields]:

@@ -6,7 +6,12 @@ from dataclasses import dataclass, field
 from itertools import compress, pairwise
 
 from fakecoin.files.account import Log
-from fakecoin.files.captions import Caption, captions_in, is_start_above_tosses
+from fakecoin.files.captions import (
+    Caption,
+    captions_in,
+    is_start_above_letters,
+    is_start_above_tosses,
+)
 from fakecoin.files.cells import ONE_TOSS, is_long_run, kind_of
 from fakecoin.files.headers import TOP, first_header, is_later_header, same_headings
 from fakecoin.files.options import Role
@@ -89,6 +94,8 @@ def find_tables(sheet: Sheet, log: Log) -> list[Table]:
 def _captions(sheet: Sheet, candidates: list[int]) -> list[Caption]:
     rows, lines = sheet.rows, sheet.lines
     captions = []
+    if is_start_above_letters(rows):
+        captions.append(Caption(lines[0], Role.START, rows[0][0]))
     for index in candidates:
         if index and is_start_above_tosses(rows[index - 1], rows[index]):
             captions.append(Caption(lines[index - 1], Role.START, rows[index - 1][0]))

@@ -46,3 +46,9 @@ def test_a_recording_survives_a_refresh_and_a_change_of_coin(app, visit):
 
     page.get_by_role("button", name="Analyse now").click()
     expect(page.get_by_text("Your recorded tosses")).to_be_visible()
+
+    page.goto(f"{app.url}/record")
+    page.get_by_role("button", name="Erase").click()
+    page.get_by_role("button", name="Erase everything").click()
+    expect(page.get_by_text("How to toss")).to_be_visible()
+    page.wait_for_function("!JSON.stringify(localStorage).includes('HTHT')")

@@ -6,7 +6,15 @@ import pytest
 
 from fakecoin.errors import InputError
 from fakecoin.files import NothingReadError, QuestionError, ReadOptions, Role, read_study
-from tests.files.made_up import as_file, make_trials, read, remarks_of, totals_of, true_totals
+from tests.files.made_up import (
+    as_file,
+    make_trials,
+    read,
+    remarks_of,
+    totals_of,
+    true_totals,
+    workbook,
+)
 
 TRIALS = make_trials(20)
 
@@ -30,6 +38,18 @@ def test_other_letters_are_asked_about(letters):
     content = ["start,sequence", *(f"{t.start},{t.keys}".translate(swap) for t in TRIALS)]
     answer = "{} is heads, {} is tails".format(*letters[:2].upper())
     assert totals_of(answered(content, answer)) == true_totals(TRIALS)
+
+
+def test_a_word_above_a_column_of_letters_is_the_start():
+    (trial,) = read(["Tails", *"tthhh" * 4]).study.trials
+    assert (len(trial.landings), trial.starts[0], trial.same_side.sum()) == (20, 0, 13)
+
+
+def test_a_backup_sheet_counts_once():
+    rows = [("start", "sequence"), *((trial.start, trial.keys) for trial in TRIALS)]
+    reading = read_study([as_file(workbook(Tosses=rows, Backup=rows), "tosses.xlsx")])
+    assert totals_of(reading.study) == true_totals(TRIALS)
+    assert "exact copy" in " ".join(map(str, reading.accounts[0].remarks))
 
 
 def test_other_words_one_a_row_are_asked_about():

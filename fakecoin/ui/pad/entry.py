@@ -6,11 +6,17 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from fakecoin.errors import InputError
+from fakecoin.ui.pad.kept import kept_in_browser
 from fakecoin.ui.pad.mount import WEB, Message, pad_view, wire
 
 MAX_ENTRY_KEYS = 200_000
 
 _view = pad_view("entry_pad", html=WEB / "entry.html", css=[], js=[WEB / "entry.js"])
+
+
+def forget_entry(key: str) -> None:
+    """Remove an entry from the browser."""
+    kept_in_browser(f"entry.{key}", "")
 
 
 def entry_pad(

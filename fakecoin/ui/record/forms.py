@@ -10,7 +10,7 @@ import streamlit as st
 
 from fakecoin.study.recording import MAX_NAME_LENGTH, TRIAL_LENGTH, Notebook, Sitting
 from fakecoin.ui.frame import reporting_errors
-from fakecoin.ui.record.storage import save_notebook, with_latest_entry
+from fakecoin.ui.record.storage import erase_notebook, save_notebook, with_latest_entry
 
 _SIDES = {"H": "Heads", "T": "Tails"}
 _KEY_USES = _SIDES | {"X": "Failed toss"}
@@ -69,7 +69,7 @@ def correct_sitting(notebook: Notebook) -> None:
 def erase(notebook: Notebook) -> None:
     st.write("Every trial kept in this browser goes. Download the file first if you need it.")
     if st.button("Erase everything", type="primary"):
-        save_notebook(Notebook(keys=notebook.keys))
+        erase_notebook(notebook)
 
 
 def _ask_who(last: Sitting | None, *, keep_start: bool = True) -> tuple[str, str, str]:

@@ -11,7 +11,7 @@ from fakecoin.study.wording import counted
 from fakecoin.ui import handoff
 from fakecoin.ui.pad import entry_pad
 from fakecoin.ui.record import forms
-from fakecoin.ui.record.storage import note_entry
+from fakecoin.ui.record.storage import note_entry, pad_key
 from fakecoin.ui.text import plain
 
 
@@ -25,7 +25,7 @@ def draw_sitting(notebook: Notebook) -> None:
         if st.button("Correct details or keys", icon=":material/edit:"):
             forms.correct_sitting(notebook)
     entry_pad(
-        f"record-{sitting.id}",
+        pad_key(sitting),
         save=partial(note_entry, sitting),
         below=partial(_recorded, notebook),
         trial_length=TRIAL_LENGTH,

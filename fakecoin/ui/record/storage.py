@@ -9,16 +9,19 @@ import streamlit as st
 
 from fakecoin.errors import InputError
 from fakecoin.study.recording import Notebook, Sitting
-from fakecoin.ui.pad import kept_in_browser
+from fakecoin.ui.pad import forget_entry, kept_in_browser
 from fakecoin.ui.text import plain
 
 _UNSAVED = "notebook-unsaved"
+_ERASED = "notebook-erased-sittings"
 
 
 def open_notebook() -> Notebook | None:
     """None until the browser has answered, or when what it holds cannot be read."""
     unsaved = st.session_state.get(_UNSAVED)
     held = kept_in_browser("notebook", unsaved)
+    for key in st.session_state.get(_ERASED, ()):
+        forget_entry(key)
     if unsaved is not None and held == unsaved:
         del st.session_state[_UNSAVED]
     if held is None or _UNSAVED in st.session_state:
@@ -32,6 +35,15 @@ def open_notebook() -> Notebook | None:
         if st.button("Erase it and start again"):
             save_notebook(Notebook())
         return None
+
+
+def pad_key(sitting: Sitting) -> str:
+    return f"record-{sitting.id}"
+
+
+def erase_notebook(notebook: Notebook) -> NoReturn:
+    st.session_state[_ERASED] = {pad_key(sitting) for sitting in notebook.sittings}
+    save_notebook(Notebook(keys=notebook.keys))
 
 
 def note_entry(sitting: Sitting, entry: str) -> None:
