@@ -9,7 +9,7 @@ from fakecoin.detect.habits import find_tells
 from fakecoin.detect.learned.filter import MODEL_VARIABLE
 from fakecoin.flips import parse_flips
 from fakecoin.game.opponents import FilterOpponent, Frame, Opponent
-from fakecoin.game.round import OPPONENTS, Game
+from fakecoin.game.round import OPPONENTS, ROUND_LENGTHS, Game
 
 _MEASURED_LENGTHS = range(20, 201)
 
@@ -61,7 +61,8 @@ def _title(game: Game, last: Frame) -> str:
 def _facts(game: Game, opponent: Opponent) -> Iterator[str]:
     method, flips = game.opponent, len(game.flips)
     own_model = method == "learned" and os.environ.get(MODEL_VARIABLE)
-    measured = flips in _MEASURED_LENGTHS and not own_model
+    lengths = _MEASURED_LENGTHS if isinstance(opponent, FilterOpponent) else ROUND_LENGTHS
+    measured = flips in lengths and not own_model
     if measured:
         yield (
             f"In {flips} flips it catches {people_caught(method, flips):.0%} of people, and "

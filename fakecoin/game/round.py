@@ -38,8 +38,7 @@ class Game:
             raise InputError("A game's flips are written as H and T.")
         if len(self.flips) > self.capacity:
             raise InputError(
-                f"This game holds {self.capacity:,} flips, not {len(self.flips):,}. "
-                "The compare page takes longer sequences."
+                f"This game holds at most {self.capacity:,} flips. The Compare page takes more."
             )
 
     @classmethod

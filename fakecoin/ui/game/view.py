@@ -28,7 +28,7 @@ def game_pad() -> None:
         "opponents": OPPONENTS,
         "lengths": ROUND_LENGTHS,
         "maxFlips": MAX_GAME_FLIPS,
-        "linkStart": f"{st.context.url}?{LINK_PARAMETER}=",
+        "linkStart": f"{(st.context.url or '').rstrip('/')}/?{LINK_PARAMETER}=",
     }
     _view(key="view-game", data=[settings, _opened_link()])
     wire("game", _answer)

@@ -43,7 +43,7 @@ class GamePad {
       if (key === "backspace") return () => this.undo();
       if (key === "enter" && this.finished) return () => this.restart();
     });
-    listen(this.root, "paste", (event) => this.ask({ paste: event.clipboardData.getData("text") }));
+    listen(this.root, "paste", (event) => this.paste(event.clipboardData.getData("text")));
     parts.undo.onclick = () => this.undo();
     parts.again.onclick = parts.restart.onclick = () => this.restart();
     parts.finish.onclick = () => this.change({ stopped: true });
@@ -59,7 +59,7 @@ class GamePad {
     };
     parts.pasteForm.onsubmit = (event) => {
       event.preventDefault();
-      this.ask({ paste: parts.pasteText.value });
+      this.paste(parts.pasteText.value);
     };
     // A clicked button that kept the focus would take the next Enter or Space.
     this.root.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
@@ -90,8 +90,8 @@ class GamePad {
 
   undo() {
     const { flips, stopped, origin } = this.game;
-    if (stopped) this.change({ stopped: false });
-    else if (this.kept.replaced && (!flips || origin === "replay")) this.replace(this.kept.replaced);
+    if (this.kept.replaced && (!flips || origin === "replay")) this.replace(this.kept.replaced);
+    else if (stopped) this.change({ stopped: false });
     else if (flips) this.change({ flips: flips.slice(0, -1), origin: "practice" });
   }
 
@@ -110,6 +110,11 @@ class GamePad {
     if (game === this.kept.replaced) this.kept.replaced = null;
     else if (this.game.flips && this.game.origin !== "replay") this.kept.replaced = this.game;
     this.change(game, play ? 0 : Infinity);
+  }
+
+  // Far more than a game holds is enough for Python to refuse; megabytes would never arrive.
+  paste(text) {
+    this.ask({ paste: text.slice(0, 50 * this.settings.maxFlips) });
   }
 
   ask(errand) {
