@@ -33,11 +33,6 @@ def rows_to_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> by
     return "".join(lines).encode("utf-8-sig", errors="replace")
 
 
-def table_to_csv(table: "pd.DataFrame") -> bytes:
-    """The index is not written."""
-    return rows_to_csv([str(heading) for heading in table.columns], _rows_of(table))
-
-
 def tables_to_xlsx(tables: Mapping[str, "pd.DataFrame"]) -> bytes:
     """A workbook with one sheet a table. The index is not written."""
     from fakecoin.files.workbook_export import write_workbook  # openpyxl is slow to import.

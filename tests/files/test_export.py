@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from fakecoin.errors import InputError
 from fakecoin.files import File, read_sequences, read_study
 from fakecoin.files.export import (
+    rows_to_csv,
     sequences_to_csv,
     study_to_csv,
-    table_to_csv,
     tables_to_xlsx,
     template_csv,
 )
@@ -108,6 +108,10 @@ def test_sequences_are_read_back_unchanged(sequences):
 
 
 TABLE = pd.DataFrame({"person": [*FORMULAS, "007"], "same_side": 6, "tosses": 10, "bias": -0.5})
+
+
+def table_to_csv(table):
+    return rows_to_csv(list(table.columns), table.itertuples(index=False))
 
 
 def test_no_cell_of_a_csv_file_is_a_formula():

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import TypeAlias
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from fakecoin.detect.learned.ascent import Ascent
 from fakecoin.detect.learned.features import FEATURES
@@ -37,6 +38,8 @@ _TRAIT_CASES = 100.0
 """A type that explains fewer cases than this keeps much of its old portrait."""
 
 
+# BLAS rounds by its number of threads, and a seed should give one model.
+@threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]
 def fit(
     sequences: Sequence[NamedSequence],
     *,
