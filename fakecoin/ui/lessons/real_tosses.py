@@ -27,8 +27,8 @@ from fakecoin.ui.lessons.screen import (
 )
 
 _BIAS = Question(
-    "An ordinary coin starts heads up on your thumb. You toss it and catch it.",
-    "How often does it land heads?",
+    "You toss an ordinary coin and catch it.",
+    "Starting heads up, how often does it land heads?",
     ("Exactly 50%", "51%", "55%", "60%"),
     answer=1,
 )
