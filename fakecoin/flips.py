@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ Flips: TypeAlias = NDArray[np.int8]
 """1 for heads and 0 for tails. Time runs along the last axis; a batch has one sequence a row."""
 FlipsLike: TypeAlias = str | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
+Reals: TypeAlias = NDArray[np.floating[Any]]
+"""Single precision where speed counts; results keep the precision of their inputs."""
 Ints: TypeAlias = NDArray[np.int64]
 
 HEADS = 1

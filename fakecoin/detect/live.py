@@ -102,14 +102,9 @@ class LiveDetector(Detector, Generic[State]):
         p_faker = float(faker_probability(state.log_evidence)[0])
         return Inside({"Real coin": 1 - p_faker, "Faker": p_faker}, [])
 
+    @abstractmethod
     def advance(self, state: State, batch: Flips) -> tuple[State, Trace]:
-        """Step through more flips of each sequence. A detector may have a quicker way."""
-        trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
-        for position, flips in enumerate(batch.T):
-            trace.p_heads[:, position] = state.p_heads
-            state = self.step(state, flips)
-            trace.log_evidence[:, position] = state.log_evidence
-        return state, trace
+        """The same as a step for each column of the batch, with the path taken."""
 
     def trace(self, batch: Flips) -> Trace:
         """The evidence and the predictions along each row."""

@@ -17,8 +17,7 @@ import numpy as np
 from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, Trace, faker_probability
 from fakecoin.detect.resampling import is_degenerate, systematic_ancestors
 from fakecoin.errors import require_within
-from fakecoin.flips import TAILS, Flips, Floats, Ints
-from fakecoin.simulate.proposition import Reals
+from fakecoin.flips import TAILS, Flips, Floats, Ints, Reals
 from fakecoin.simulate.signals import Drift, Shocks, chance_of_heads, keep_possible
 
 MAX_PARTICLES = 250_000

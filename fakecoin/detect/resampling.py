@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fakecoin.flips import Ints
-from fakecoin.simulate.proposition import Reals
+from fakecoin.flips import Ints, Reals
 
 
 def is_degenerate(weights: Reals) -> NDArray[np.bool_]:

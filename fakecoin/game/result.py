@@ -1,12 +1,11 @@
 """What a finished game means, in plain words."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fakecoin.detect.evaluation.recorded import coins_caught, people_caught, rank_among_people
 from fakecoin.detect.habits import find_tells
-from fakecoin.detect.learned.filter import MODEL_VARIABLE
+from fakecoin.detect.learned.filter import own_model
 from fakecoin.flips import parse_flips
 from fakecoin.game.opponents import FilterOpponent, Frame, Opponent
 from fakecoin.game.round import OPPONENTS, ROUND_LENGTHS, Game
@@ -60,9 +59,8 @@ def _title(game: Game, last: Frame) -> str:
 
 def _facts(game: Game, opponent: Opponent) -> Iterator[str]:
     method, flips = game.opponent, len(game.flips)
-    own_model = method == "learned" and os.environ.get(MODEL_VARIABLE)
     lengths = _MEASURED_LENGTHS if isinstance(opponent, FilterOpponent) else ROUND_LENGTHS
-    measured = flips in lengths and not own_model
+    measured = flips in lengths and not (method == "learned" and own_model())
     if measured:
         yield (
             f"In {flips} flips it catches {people_caught(method, flips):.0%} of people, and "

@@ -10,9 +10,9 @@ from functools import cache
 
 import numpy as np
 
-from fakecoin.flips import Floats
+from fakecoin.flips import Floats, Reals
 from fakecoin.reproduce.figure import Figure, chance_margin
-from fakecoin.simulate.proposition import NextFlip, Reals, next_flip
+from fakecoin.simulate.proposition import NextFlip, next_flip
 
 # The paper's table, from TTT to HHH in the order of time.
 _COUNTER_EXAMPLE_LAW = (0.001, 0.06, 0.225, 0.25, 0.004, 0.15, 0.11, 0.2)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fakecoin.errors import InputError, require_within
-from fakecoin.flips import Floats
-from fakecoin.simulate.proposition import NextFlip, Reals, next_flip
+from fakecoin.flips import Floats, Reals
+from fakecoin.simulate.proposition import NextFlip, next_flip
 
 MAX_LAGS = 8
 ROUNDING = 1e-12

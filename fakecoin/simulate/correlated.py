@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fakecoin.errors import InputError, require_within
-from fakecoin.flips import Flips, Floats
+from fakecoin.flips import Flips, Floats, Reals
 from fakecoin.simulate.bounds import MAX_LAGS, ROUNDING, impossible_flip, require_possible
-from fakecoin.simulate.proposition import NextFlip, Reals, next_flip
+from fakecoin.simulate.proposition import NextFlip, next_flip
 from fakecoin.simulate.source import Seed, require_size
 
 MAX_CHANCES = 2**23

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakecoin.errors import require_within
-from fakecoin.flips import Flips
+from fakecoin.flips import Flips, Reals
 from fakecoin.simulate.bounds import MAX_LAGS, require_possible
-from fakecoin.simulate.proposition import Reals
 from fakecoin.simulate.signals import Drift, DriftStep, chance_of_heads, keep_possible
 from fakecoin.simulate.source import Seed, require_size
 

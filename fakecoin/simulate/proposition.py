@@ -10,13 +10,12 @@ A window's index has the newest flip as its lowest bit, with 1 for heads.
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Reals: TypeAlias = NDArray[np.floating[Any]]
-"""Single precision where speed counts; results keep the precision of their inputs."""
+from fakecoin.flips import Reals
 
 # BLAS orders longer sums by the size of the batch, which would round one path in different ways.
 _LAGS_AT_ONCE = 3

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakecoin.errors import require_within
-from fakecoin.simulate.proposition import NextFlip, Reals, covariance_term, next_flip
+from fakecoin.flips import Reals
+from fakecoin.simulate.proposition import NextFlip, covariance_term, next_flip
 
 # Shrunk covariances stop short of the boundary, where some window would become impossible.
 _SHRINK_MARGIN = 0.9

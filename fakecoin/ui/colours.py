@@ -9,6 +9,11 @@ NEUTRAL = "#8b8a99"
 
 SERIES = (ACCENT, HEADS, REAL, FAKE, TAILS, "#c860a8", "#56b4e9", "#a07a50", NEUTRAL)
 
+CSS_VARIABLES = (
+    f"--heads: {HEADS}; --tails: {TAILS}; --fake: {FAKE}; --real: {REAL}; "
+    f"--accent: {ACCENT}; --neutral: {NEUTRAL};"
+)
+
 
 def faded(colour: str, opacity: float = 0.2) -> str:
     """A colour for bands and clouds.

@@ -8,14 +8,12 @@ from fakecoin.flips import Flips, run_lengths, to_text
 from fakecoin.ui import colours
 
 _STYLE = Path(__file__).with_suffix(".css")
-_COLOURS = ("HEADS", "TAILS", "FAKE", "REAL", "ACCENT", "NEUTRAL")
 
 
 def add_style(*sheets: Path) -> None:
     """Add a page's style sheets, after the tape's own and the product's colours as variables."""
-    variables = "".join(f"--{name.lower()}: {getattr(colours, name)};" for name in _COLOURS)
     rules = "".join(path.read_text(encoding="utf-8") for path in (_STYLE, *sheets))
-    st.html(f"<style>:root {{{variables}}}{rules}</style>")
+    st.html(f"<style>:root {{{colours.CSS_VARIABLES}}}{rules}</style>")
 
 
 def tape(flips: Flips, *, columns: int, phone_columns: int = 20, mark_longest: bool = False) -> str:

@@ -1,6 +1,5 @@
 """Every method on the same made-up sequences."""
 
-import os
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -12,7 +11,7 @@ from fakecoin.detect.evaluation.results import FORMAT_VERSION, LENGTHS, Comparis
 from fakecoin.detect.evaluation.seen import count_seen
 from fakecoin.detect.evaluation.summary import Summary
 from fakecoin.detect.evaluation.yardstick import FAIR_SEQUENCES, relative_costs, yardstick_of
-from fakecoin.detect.learned.filter import MODEL_VARIABLE
+from fakecoin.detect.learned.filter import own_model
 from fakecoin.detect.registry import FITTED_METHODS, METHODS, get_detector
 from fakecoin.errors import InputError, require_within
 from fakecoin.flips import Ints, NamedSequence
@@ -122,4 +121,4 @@ def _maybe_fitted_to(seen: int) -> Sequence[str]:
     """The methods whose models may have been fitted to these people. A user's own may always."""
     if seen:
         return FITTED_METHODS
-    return ["learned"] if os.environ.get(MODEL_VARIABLE) else []
+    return ["learned"] if own_model() else []

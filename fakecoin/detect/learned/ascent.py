@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fakecoin.detect.learned.mixture import Reals
+from fakecoin.flips import Reals
 
 _MEAN_MEMORY = 0.9
 _SQUARE_MEMORY = 0.99

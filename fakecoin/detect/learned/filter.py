@@ -10,14 +10,14 @@ import numpy as np
 
 from fakecoin.detect.learned import patterns
 from fakecoin.detect.learned.features import FEATURES, Signs, blank_history, look, to_signs
-from fakecoin.detect.learned.mixture import Reals, follow
+from fakecoin.detect.learned.mixture import follow
 from fakecoin.detect.learned.model import Model
 from fakecoin.detect.learned.portraits import gauges, type_name
 from fakecoin.detect.learned.sampling import sample_people
 from fakecoin.detect.learned.tossed import TOSSER_LOG_PRIOR, tosser_leans
 from fakecoin.detect.live import Inside, LiveDetector, Trace, faker_probability
 from fakecoin.errors import InputError
-from fakecoin.flips import Flips, Floats, Ints
+from fakecoin.flips import Flips, Floats, Ints, Reals
 from fakecoin.simulate.source import Seed
 
 SHIPPED_MODEL = Path(__file__).with_name("people.json")
@@ -27,6 +27,12 @@ _BLOCK_FLIPS = 1024
 """How many flips are worked on at once; more would fall out of the processor's cache."""
 _FRESH_START = 1e-5
 """The chance at each flip that a faker starts afresh, so that no weight ever reaches zero."""
+
+
+def own_model() -> Path | None:
+    """The model that the user has put in place of the shipped one."""
+    named = os.environ.get(MODEL_VARIABLE)
+    return Path(named) if named else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +79,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
     summary = "Learns your habits as you type, starting from those of hundreds of real people."
 
     def __init__(self, model: Model | None = None) -> None:
-        self.model = model or Model.read(Path(os.environ.get(MODEL_VARIABLE) or SHIPPED_MODEL))
+        self.model = model or Model.read(own_model() or SHIPPED_MODEL)
         self._types = len(self.model.prior)
         general = np.full(len(patterns.PATTERN_NAMES), patterns.PATTERN_SHARE)
         fitted = self.model.prior * (1 - patterns.PATTERN_SHARE)

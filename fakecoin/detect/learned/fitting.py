@@ -11,12 +11,11 @@ from threadpoolctl import threadpool_limits
 from fakecoin.detect.learned.ascent import Ascent
 from fakecoin.detect.learned.features import FEATURES
 from fakecoin.detect.learned.filter import LearnedFilter
-from fakecoin.detect.learned.mixture import Reals
 from fakecoin.detect.learned.model import Model
 from fakecoin.detect.learned.objective import gradient, run
 from fakecoin.detect.learned.portraits import TRAITS, trait_outcomes
 from fakecoin.detect.learned.windows import WINDOW, Windows
-from fakecoin.flips import NamedSequence
+from fakecoin.flips import NamedSequence, Reals
 
 SOURCE_WEIGHTS: Mapping[str, float] = MappingProxyType({"tapping_*": 0.4})
 """Tapping to a metronome is only a cousin of faking a coin."""

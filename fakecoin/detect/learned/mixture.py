@@ -5,13 +5,9 @@ repeat, -1 for a switch, 0 for a first flip. So ``1 + lean * step`` is a predict
 over the ideal coin's.
 """
 
-from typing import Any, TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
-Reals: TypeAlias = NDArray[np.floating[Any]]
-"""Double precision when judging, single when fitting."""
+from fakecoin.flips import Reals
 
 
 def follow(weights: Reals, ratios: Reals, transitions: Reals) -> Reals:

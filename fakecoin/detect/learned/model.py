@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 
 from fakecoin.detect.learned.features import FEATURES
-from fakecoin.detect.learned.mixture import Reals
 from fakecoin.detect.learned.portraits import TRAITS
 from fakecoin.errors import InputError
+from fakecoin.flips import Reals
 
 FORMAT = "fakecoin-model"
 VERSION = 1

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fakecoin.detect.learned.mixture import Reals, follow
+from fakecoin.detect.learned.mixture import follow
 from fakecoin.detect.learned.model import MAX_LEAN, Model
 from fakecoin.detect.learned.windows import Batch
+from fakecoin.flips import Reals
 
 FIRST_JUDGED = 40
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fakecoin.detect.learned.features import Signs
-from fakecoin.detect.learned.mixture import Reals
 from fakecoin.detect.live import Gauge
+from fakecoin.flips import Reals
 
 _SPAN = 10
 _TYPE_STRENGTH = 12

@@ -3,9 +3,8 @@
 import numpy as np
 
 from fakecoin.detect.learned.features import HISTORY, blank_history, look
-from fakecoin.detect.learned.mixture import Reals
 from fakecoin.detect.learned.model import Model
-from fakecoin.flips import Flips, Ints
+from fakecoin.flips import Flips, Ints, Reals
 from fakecoin.simulate.source import Seed, require_size
 
 MAX_SAMPLE_FLIPS = 100_000

@@ -21,10 +21,6 @@ Message: TypeAlias = Mapping[str, Any]
 WEB = Path(__file__).with_name("web")
 
 _SHARED_SCRIPTS = [WEB / name for name in ("dom.js", "keys.js", "link.js", "tape.js")]
-_COLOURS = (
-    f":host {{ --heads: {colours.HEADS}; --tails: {colours.TAILS}; "
-    f"--fake: {colours.FAKE}; --real: {colours.REAL}; }}"
-)
 
 
 def read(*paths: Path) -> str:
@@ -36,7 +32,7 @@ def pad_view(name: str, *, html: Path, css: list[Path], js: list[Path]) -> Compo
     return st.components.v2.component(
         name,
         html=read(html),
-        css=_COLOURS + read(WEB / "pad.css", *css),
+        css=f":host {{{colours.CSS_VARIABLES}}}" + read(WEB / "pad.css", *css),
         js=read(*_SHARED_SCRIPTS, *js),
     )
 
