@@ -6,6 +6,9 @@ from hypothesis import settings
 
 from fakecoin.cli import main
 
+# Pages then raise our own faults, which visitors see only as a message.
+os.environ["FAKECOIN_RAISE_ERRORS"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

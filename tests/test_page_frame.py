@@ -18,7 +18,13 @@ def test_bad_input_is_shown_as_plain_text():
     assert [error.value for error in shown.error] == [r"No \*such\* file"]
 
 
-def test_a_fault_of_ours_shows_no_traceback():
+def test_under_test_a_fault_of_ours_is_raised():
+    shown = AppTest.from_function(failing_page, args=("fault",)).run(timeout=30)
+    assert (len(shown.exception), len(shown.error)) == (1, 0)
+
+
+def test_a_fault_of_ours_shows_no_traceback(monkeypatch):
+    monkeypatch.delenv("FAKECOIN_RAISE_ERRORS")
     shown = AppTest.from_function(failing_page, args=("fault",)).run(timeout=30)
     assert not shown.exception
     assert "internal detail" not in shown.error[0].value

@@ -5,6 +5,7 @@ server skips ``streamlit_app.py``, and with it any ``st.navigation``.
 """
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,6 +52,8 @@ def reporting_errors() -> Iterator[None]:
     except InputError as error:
         st.error(plain(str(error)), icon=":material/error:")
     except Exception:
+        if os.environ.get("FAKECOIN_RAISE_ERRORS"):
+            raise
         logging.getLogger(__name__).exception("A page failed")
         st.error("Something went wrong on our side. Reload the page to try again.")
 
