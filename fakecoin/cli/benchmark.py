@@ -11,13 +11,12 @@ from rich.console import Console
 from rich.progress import Progress
 
 from fakecoin.cli.benchmark_tables import print_comparison, print_unmeasured
-from fakecoin.cli.output import JsonFlag, print_json
+from fakecoin.cli.output import JsonFlag, print_json, require_writable, write_file
 from fakecoin.cli.reading import finish, print_accounts, reading_json, reading_options
 from fakecoin.detect import METHODS
 from fakecoin.detect.evaluation.comparison import catchable, compare
 from fakecoin.detect.evaluation.provenance import provenance
 from fakecoin.detect.evaluation.recorded import recorded
-from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.detect.evaluation.verdicts import judge_with
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_sequences
@@ -56,8 +55,10 @@ def command(
             raise InputError("Those options need files of sequences to compare the methods on.")
         (print_json if json else print_comparison)(recorded())
         return 0
-    if save and (save.suffix != ".json" or not save.parent.is_dir()):
-        raise InputError(f"--save needs a name ending in .json, in a folder that exists: {save}.")
+    if save:
+        if save.suffix != ".json":
+            raise InputError(f"--save needs a name ending in .json, not {save}.")
+        require_writable(save, inputs=files)
 
     reading = read_sequences(files, options)
     methods = list(dict.fromkeys(method or METHODS))
@@ -96,7 +97,8 @@ def command(
         print_comparison(comparison)
         print_unmeasured(measured, accused)
     if save:
-        _save(comparison, save)
+        text = jsonlib.dumps(comparison, separators=(",", ":")) + "\n"
+        write_file(save, text.encode(), inputs=files)
     return finish(reading)
 
 
@@ -115,10 +117,3 @@ def _split(
         [sequence for sequence in sequences if sequence.source not in for_training],
         catchable(sequence for sequence in sequences if sequence.source in for_training),
     )
-
-
-def _save(comparison: Comparison, path: Path) -> None:
-    try:
-        path.write_text(jsonlib.dumps(comparison, separators=(",", ":")) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from error

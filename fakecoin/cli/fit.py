@@ -1,5 +1,6 @@
 """``fakecoin fit``"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from fakecoin.cli.output import JsonFlag, print_json, say
+from fakecoin.cli.output import JsonFlag, print_json, require_writable, say, write_file
 from fakecoin.cli.reading import FilesArgument, finish, reading_json, reading_options, warn_of_skips
 from fakecoin.detect.learned import LearnedFilter, fit
 from fakecoin.detect.learned.filter import MODEL_VARIABLE, SHIPPED_MODEL
@@ -48,7 +49,9 @@ def command(
     options: ReadOptions,
 ) -> int:
     """Fit the learned filter to made-up sequences."""
-    _require_free(output, overwrite)
+    require_writable(output, inputs=files)
+    if not overwrite and os.path.exists(output):  # noqa: PTH110
+        raise InputError(f"{output} exists already: choose another --output, or add --overwrite.")
     reading = read_sequences(files, options)
     warn_of_skips(reading)
     status = finish(reading)
@@ -60,13 +63,14 @@ def command(
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Fitting", total=1)
-        fit(
+        fitted = fit(
             used,
             seed=seed,
             weights=weights,
             start=LearnedFilter.load(SHIPPED_MODEL) if adapt else None,
             progress=lambda share: bar.update(task, completed=share),
-        ).save(output)
+        )
+    write_file(output, fitted.model.to_json().encode(), inputs=files, overwrite=overwrite)
 
     flips = sum(len(sequence.flips) for sequence in used)
     left_out = len(reading.sequences) - len(used)
@@ -77,14 +81,6 @@ def command(
     else:
         _report(output, adapt, people, flips, left_out)
     return status
-
-
-def _require_free(output: Path, overwrite: bool) -> None:
-    """Refuse before the fit, not after it."""
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"--output must name a file in a folder that exists, not {output}.")
-    if output.exists() and not overwrite:
-        raise InputError(f"{output} exists already: choose another --output, or add --overwrite.")
 
 
 def _weight(text: str, sequences: list[NamedSequence]) -> tuple[str, float]:

@@ -1,12 +1,17 @@
-"""How commands print. Users' text is never read as markup or terminal codes."""
+"""How commands print and write files. Users' text is never read as markup or terminal codes."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from fakecoin.disk import write_whole
+from fakecoin.errors import InputError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
@@ -31,6 +36,29 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def write_file(
+    path: Path, content: bytes, *, inputs: Iterable[Path] = (), overwrite: bool = True
+) -> None:
+    """Write a file whole or not at all, and never over one of the command's inputs."""
+    require_writable(path, inputs=inputs, overwrite=overwrite)
+    write_whole(path, content)
+
+
+def require_writable(path: Path, *, inputs: Iterable[Path] = (), overwrite: bool = True) -> None:
+    """Refuse what ``write_file`` would, so that a command can do so before its long work."""
+    # os.path answers False where pathlib raises, as on a name that is too long.
+    if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112
+        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
+    if not os.path.exists(path):  # noqa: PTH110
+        return
+    if not overwrite:
+        raise InputError(f"{path} exists already: choose another name, or move it away.")
+    for given in inputs:
+        files = given.glob("*") if os.path.isdir(given) else [given]  # noqa: PTH112
+        if any(os.path.exists(file) and path.samefile(file) for file in files):  # noqa: PTH110
+            raise InputError(f"{path} is one of the inputs: write to another name or folder.")
 
 
 def _printable(text: str) -> str:

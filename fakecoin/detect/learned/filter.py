@@ -16,7 +16,7 @@ from fakecoin.detect.learned.portraits import gauges, type_name
 from fakecoin.detect.learned.sampling import sample_people
 from fakecoin.detect.learned.tossed import TOSSER_LOG_PRIOR, tosser_leans
 from fakecoin.detect.live import Inside, LiveDetector, Trace, faker_probability
-from fakecoin.errors import InputError
+from fakecoin.disk import write_whole
 from fakecoin.flips import Flips, Floats, Ints, Reals
 from fakecoin.simulate.source import Seed
 
@@ -96,10 +96,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
         return cls(Model.read(Path(path)))
 
     def save(self, path: str | Path) -> None:
-        try:
-            Path(path).write_text(self.model.to_json(), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"The model cannot be written to {path}: {error.strerror}.") from error
+        write_whole(Path(path), self.model.to_json().encode())
 
     @property
     def batch_rows(self) -> int:
