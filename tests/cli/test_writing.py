@@ -72,3 +72,8 @@ def test_what_cannot_be_a_file_is_refused(tmp_path, name):
 def test_commands_refuse_to_write_over_an_input(run_cli, earlier, command):
     status, _, err = run_cli(*command, earlier, earlier.parent)
     assert (status, "one of the inputs" in err, earlier.read_bytes()) == (2, True, b"earlier")
+
+
+def test_fit_replaces_a_model_only_when_asked(run_cli, earlier):
+    status, _, err = run_cli("fit", "people.csv", "--output", earlier)
+    assert (status, "add --overwrite" in err, earlier.read_bytes()) == (2, True, b"earlier")

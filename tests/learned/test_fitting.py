@@ -108,7 +108,7 @@ def test_the_command_writes_a_model_that_score_uses(run_cli, class_file):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--output", "class.txt"], "exists already"),
+        (["--output", "class.txt"], "one of the inputs"),
         (["--output", "missing/model.json"], "folder that exists"),
         (["--weight", "class"], "SOURCE=WEIGHT"),
         (["--weight", "clas=2"], "No source is named 'clas'"),
