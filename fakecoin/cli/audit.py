@@ -21,7 +21,7 @@ from fakecoin.study.audit import Audit, Pick, audit_study, findings, picks_table
 from fakecoin.study.audit.findings import CAUTION, describe_scope
 from fakecoin.study.audit.sampling import MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
 from fakecoin.study.audit.serialise import audit_json, pick_json
-from fakecoin.study.wording import counted
+from fakecoin.wording import counted
 
 
 @reading_options

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import special
 
 from fakecoin.study.priors import RatePrior
-from fakecoin.study.wording import STRONG, rounded
+from fakecoin.study.wording import STRONG
+from fakecoin.wording import rounded
 
 _VARIANCES = np.geomspace(1e-9, 10, 2000)
 

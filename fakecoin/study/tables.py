@@ -15,10 +15,8 @@ from fakecoin.study.wording import (
     THESIS_MODEL_WORDS,
     UNTESTABLE_WORDS,
     describe_model,
-    odds,
-    shown_name,
-    strength,
 )
+from fakecoin.wording import odds, shown_name, strength
 
 Cell = str | float | None
 

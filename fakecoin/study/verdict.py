@@ -7,7 +7,8 @@ from fakecoin.study.counts import Outcome
 from fakecoin.study.decision import Answer, Decision, decide, groups, log_odds, only_start
 from fakecoin.study.planning import StudySize, size_needed
 from fakecoin.study.priors import FOLLOW_UP
-from fakecoin.study.wording import CLAIM_WORDS, STRONG, counted, odds, rounded, shown_name, strength
+from fakecoin.study.wording import CLAIM_WORDS, STRONG
+from fakecoin.wording import counted, odds, rounded, shown_name, strength
 
 _HEADLINES: dict[Answer, str] = {
     "same side": "The coins tend to land on the side they started.",

@@ -30,34 +30,6 @@ THESIS_MODEL_WORDS = {
 OUTCOME_WORDS: dict[Outcome, str] = {"same_side": "Same side", "heads": "Heads"}
 GROUP_WORDS: dict[Grouping, str] = {"tossers": "tosser", "coins": "coin"}
 
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_STRENGTHS = ((100, "very strong"), (10, "strong"), (3, "moderate"), (1, "too weak to tell"))
-
-
-def odds(log_bayes_factor: float) -> str:
-    """A Bayes factor, with the side that it favours.
-
-    >>> odds(7.766), odds(-1.7), odds(0.01), odds(5000)
-    ('2,360 to 1 for', '5.5 to 1 against', 'even', '3.0 × 10²¹⁷¹ to 1 for')
-    """
-    digits = abs(log_bayes_factor) / math.log(10)
-    if digits < math.log10(1.05):
-        return "even"
-    if digits < 6:
-        size = f"{10**digits:.1f}" if digits < math.log10(9.95) else f"{rounded(10**digits, 3):,}"
-    else:
-        leading, carry = f"{10 ** (digits % 1):.1e}".split("e")
-        size = f"{leading} × {power_of_ten(int(digits) + int(carry))}"
-    return f"{size} to 1 {'for' if log_bayes_factor > 0 else 'against'}"
-
-
-def power_of_ten(exponent: int) -> str:
-    return f"{10**exponent:,}" if exponent < 6 else f"10{str(exponent).translate(_SUPERSCRIPTS)}"
-
-
-def strength(log_bayes_factor: float) -> str:
-    return next(words for least, words in _STRENGTHS if abs(log_bayes_factor) >= math.log(least))
-
 
 def describe_model(model: Model) -> str:
     """
@@ -66,21 +38,3 @@ def describe_model(model: Model) -> str:
     """
     claims = ", ".join(CLAIM_WORDS[claim] for claim in CLAIMS if claim in model)
     return claims.capitalize() or "No bias"
-
-
-def shown_name(name: str) -> str:
-    return name or "(not given)"
-
-
-def counted(number: int, noun: str) -> str:
-    """
-    >>> counted(1, "toss"), counted(1200, "toss"), counted(2, "coin")
-    ('1 toss', '1,200 tosses', '2 coins')
-    """
-    ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
-    return f"{number:,} {noun}{ending}"
-
-
-def rounded(number: float, digits: int) -> int:
-    """A whole number with that many significant digits."""
-    return round(float(f"{number:.{digits}g}"))

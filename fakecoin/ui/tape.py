@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from fakecoin.flips import Flips, run_lengths, to_text
-from fakecoin.ui import colours
+from fakecoin.report import colours
 
 _STYLE = Path(__file__).with_suffix(".css")
 

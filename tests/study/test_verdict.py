@@ -10,7 +10,7 @@ from fakecoin.study.analysis import Analysis
 from fakecoin.study.data import Tally
 from fakecoin.study.serialise import analysis_json
 from fakecoin.study.verdict import verdict
-from fakecoin.study.wording import odds
+from fakecoin.wording import odds
 from tests.study.studies import same_side_study, study_of
 
 CASES = {

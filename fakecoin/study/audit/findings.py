@@ -13,7 +13,7 @@ from fakecoin.study.audit.near_copies import NearCopy
 from fakecoin.study.audit.recoding import Recoded
 from fakecoin.study.audit.spread import MIN_TRIALS, Spread
 from fakecoin.study.audit.stretches import Stretch
-from fakecoin.study.wording import counted, odds
+from fakecoin.wording import counted, odds
 
 Check: TypeAlias = Literal["Made-up trials", "Duplicates", "Spread", "Re-coding"]
 

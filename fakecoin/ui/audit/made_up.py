@@ -8,13 +8,15 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from fakecoin.flips import count_switches, longest_run
+from fakecoin.report import charts, colours
 from fakecoin.study.audit import Audit
 from fakecoin.study.audit.fabrication import Screening
-from fakecoin.study.wording import counted, odds
-from fakecoin.ui import charts, colours, handoff
+from fakecoin.ui import handoff
 from fakecoin.ui.audit.summary import heading, list_check
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.tape import tape
 from fakecoin.ui.text import plain
+from fakecoin.wording import counted, odds
 
 _TOSSERS_SHOWN = 15
 _POWERS = np.array([-3, 0, 3, 6])
@@ -38,11 +40,11 @@ def draw(audit: Audit) -> None:
     with left:
         everyone = len(screenings) <= _TOSSERS_SHOWN
         st.markdown("**Each tosser**" if everyone else f"**The {_TOSSERS_SHOWN} least coin-like**")
-        charts.show(_tossers_chart(screenings[:_TOSSERS_SHOWN]), key="tossers")
+        show_chart(_tossers_chart(screenings[:_TOSSERS_SHOWN]), key="tossers")
     with right:
         by_name = {screening.tosser: screening for screening in screenings}
         screening = by_name[st.selectbox("The trials of", by_name)]
-        charts.show(_trials_chart(screening), key="trials")
+        show_chart(_trials_chart(screening), key="trials")
     _least_coin_like(screening)
 
 

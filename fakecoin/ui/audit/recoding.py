@@ -6,18 +6,19 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from fakecoin.files.export import rows_to_csv
+from fakecoin.report import charts, colours
 from fakecoin.study.audit import Audit, picks_table, trials_to_recode
 from fakecoin.study.audit.alignment import align
 from fakecoin.study.audit.error_rates import Errors
 from fakecoin.study.audit.recoding import Recoded
 from fakecoin.study.audit.sampling import FLAGGED_FACTOR, MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
-from fakecoin.study.wording import counted
-from fakecoin.ui import charts, colours
 from fakecoin.ui.audit.running import ask_for_recodings, with_recodings
 from fakecoin.ui.audit.strips import draw_alignment
 from fakecoin.ui.audit.summary import list_check
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.linked import Number
 from fakecoin.ui.text import plain
+from fakecoin.wording import counted
 
 EACH = Number("each", PER_TOSSER, 1, MAX_PER_TOSSER, 1)
 SEED = Number("seed", 0, 0, MAX_SEED, 1)
@@ -72,7 +73,7 @@ def _results(audit: Audit) -> None:
         list_check(audit, "Re-coding")
     if errors.kept:
         with picture:
-            charts.show(_rates_chart(errors))
+            show_chart(_rates_chart(errors))
     _one_recoding(audit.recoded)
 
 

@@ -6,11 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from fakecoin.report import charts, colours
 from fakecoin.study.audit import Audit
 from fakecoin.study.audit.findings import describe_spread
 from fakecoin.study.audit.spread import Spread
-from fakecoin.ui import charts, colours
 from fakecoin.ui.audit.summary import heading, list_check
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.text import plain
 
 
@@ -26,7 +27,7 @@ def draw(audit: Audit) -> None:
     with left:
         by_name = {spread.tosser: spread for spread in spreads}
         spread = by_name[st.selectbox("The trials of", by_name)]
-        charts.show(_histogram(spread))
+        show_chart(_histogram(spread))
         if not spread.flagged:
             st.caption(plain(describe_spread(spread)))
     with right:

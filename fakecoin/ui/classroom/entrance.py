@@ -7,11 +7,11 @@ import streamlit as st
 
 from fakecoin.classroom import Instructor, NoSuchRoomError, Stage
 from fakecoin.classroom.room import CODE_LENGTH, MAX_ROOM_FLIPS, MIN_ROOM_FLIPS, clean_code
-from fakecoin.study.wording import counted
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, visitor_address, waiting_for_storage
 from fakecoin.ui.classroom.keyring import Keyring, keep_secret, read_keyring
 from fakecoin.ui.frame import reporting_errors
+from fakecoin.wording import counted
 
 USUAL_FLIPS = 100
 MAX_LISTED_ROOMS = 50

@@ -9,10 +9,10 @@ import streamlit as st
 from fakecoin.classroom import Room
 from fakecoin.classroom.results import Guess, RealCoins, Result
 from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS, chance_text
-from fakecoin.study.wording import counted
-from fakecoin.ui import colours
+from fakecoin.report import colours
 from fakecoin.ui.classroom.markup import Html, heading, roster, tag
 from fakecoin.ui.classroom.plot import LARGE_CLASS, Dots, show_plot
+from fakecoin.wording import counted
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from fakecoin.classroom.results import Guess, Result, best_fakers, switch_rate
 from fakecoin.detect.habits import find_tells
 from fakecoin.detect.live import MIN_FLIPS, chance_text
 from fakecoin.flips import longest_run, parse_flips
-from fakecoin.study.wording import counted
 from fakecoin.ui.classroom.judging import judged
 from fakecoin.ui.classroom.markup import Html, flip_tape, tag
 from fakecoin.ui.handoff import open_in_game
+from fakecoin.wording import counted
 
 _VERDICTS = {
     (True, Guess.CAUGHT): ("fake", "Caught!", "The detector saw through your flips."),

@@ -12,8 +12,9 @@ import streamlit as st
 
 from fakecoin.classroom.results import Result, switch_rate
 from fakecoin.flips import Flips, longest_run
-from fakecoin.ui import colours
-from fakecoin.ui.charts import chart, chart_text
+from fakecoin.report import colours
+from fakecoin.report.charts import chart, chart_text
+from fakecoin.ui.charts import show_chart
 
 LARGE_CLASS = 60
 TOP_RUN = 14
@@ -37,7 +38,7 @@ def show_plot(coins: Flips, groups: Sequence[Dots], *, named: bool) -> None:
     # The style sheet gives this container its height, from the projector's.
     with st.container(key="class-plot"):
         figure = _figure(coins, groups, named)
-        st.plotly_chart(figure, height="stretch", config={"displayModeBar": False})
+        show_chart(figure, height="stretch")
 
 
 def _figure(coins: Flips, groups: Sequence[Dots], named: bool) -> go.Figure:

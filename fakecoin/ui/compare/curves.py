@@ -8,7 +8,8 @@ import streamlit as st
 
 from fakecoin.detect.evaluation import wording
 from fakecoin.detect.evaluation.results import LEVELS, MAIN_LEVEL, Comparison, MethodResult
-from fakecoin.ui import charts, colours
+from fakecoin.report import charts, colours
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.compare.standings import featured
 from fakecoin.ui.compare.table import show_table
 
@@ -41,7 +42,7 @@ def show_by_length(comparison: Comparison, length: str) -> None:
         "showlegend": False,
     }
     figure = _chart([band, *lines], x="Flips", y="Caught")
-    charts.show(
+    show_chart(
         figure.update_yaxes(_SHARES).update_xaxes(tickvals=lengths, range=[15, lengths[-1] + 5])
     )
     counts = list(comparison["people"].values())
@@ -65,7 +66,7 @@ def show_roc(comparison: Comparison, length: str) -> None:
     figure.update_xaxes(
         type="log", range=[-3, 0.03], tickvals=ticks, tickformat=".1~%"
     ).update_yaxes(_SHARES)
-    charts.show(figure)
+    show_chart(figure)
     st.caption(
         "The ROC curve: any method catches more if it may accuse more fair coins. Higher is "
         "better. The table is this chart at the dotted line."
@@ -79,7 +80,7 @@ def show_time_to_catch(comparison: Comparison, length: str) -> None:
 
     lines = _lines(comparison, length, points, hover="%{y:.0%} by flip %{x}", name_all=True)
     figure = _chart(lines, x="Flips", y="Caught so far, at 20:1", height=_HEIGHT - 80)
-    charts.show(figure.update_yaxes(_SHARES))
+    show_chart(figure.update_yaxes(_SHARES))
     show_table(
         "Flips until caught",
         ["Method", "Half are caught by", "Fair coins caught by flip 200"],
@@ -114,7 +115,7 @@ def show_calibration(comparison: Comparison, length: str) -> None:
         x=f"Chance of a faker stated after {length} flips",
         y="Really fakers",
     )
-    charts.show(figure.update_xaxes(_SHARES).update_yaxes(_SHARES))
+    show_chart(figure.update_xaxes(_SHARES).update_yaxes(_SHARES))
     st.caption(
         "When a method says 70%, are 70% of those sequences made up? If so, it lies on the dotted "
         "line; above it, the method is too cautious. Half the sequences here are fair coins."
@@ -136,9 +137,7 @@ def show_speed(comparison: Comparison, length: str) -> None:
         "hoverinfo": "skip",
     }
     figure = _chart([dots], x="Microseconds a flip", y="")
-    charts.show(
-        figure.update_xaxes(type="log", dtick=1, showgrid=True).update_yaxes(showgrid=False)
-    )
+    show_chart(figure.update_xaxes(type="log", dtick=1, showgrid=True).update_yaxes(showgrid=False))
     st.caption(
         "Recorded processor time for scoring 256 sequences of 200 flips at once. The counting "
         "methods win here by far: they give one answer at the end, not odds after every flip."

@@ -13,8 +13,9 @@ from fakecoin.detect.evaluation.seen import count_seen
 from fakecoin.detect.evaluation.verdicts import LABEL_WORDS, Verdicts
 from fakecoin.files.export import rows_to_csv, sequences_to_csv
 from fakecoin.flips import NamedSequence
+from fakecoin.report import colours
 from fakecoin.simulate import PRESETS
-from fakecoin.ui import colours, handoff
+from fakecoin.ui import handoff
 from fakecoin.ui.compare.jobs import comparison_of, verdicts_on
 from fakecoin.ui.compare.report import offer, show_report
 from fakecoin.ui.compare.table import bar, show_table

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fakecoin.flips import Floats, Ints
 from fakecoin.lessons.surplus import flip_coins, mean_gap
-from fakecoin.ui import charts, colours
+from fakecoin.report import charts, colours
 from fakecoin.ui.lessons.screen import Place, Question, ask, headline, moral, pick_size, show_large
 
 _COINS = 15

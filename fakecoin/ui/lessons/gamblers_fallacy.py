@@ -4,7 +4,7 @@ import streamlit as st
 
 from fakecoin.flips import parse_flips
 from fakecoin.lessons.switching import FIRST_FLIPS, peoples_switching
-from fakecoin.ui import charts, colours
+from fakecoin.report import charts, colours
 from fakecoin.ui.lessons.screen import Place, Question, ask, headline, line_name, moral, show_large
 from fakecoin.ui.tape import tape
 from fakecoin.ui.text import plain

@@ -13,8 +13,8 @@ from fakecoin.lessons.same_side import (
     measured_rate,
     tosses_needed,
 )
+from fakecoin.report import charts, colours
 from fakecoin.simulate.coins import SAME_SIDE_RATE
-from fakecoin.ui import charts, colours
 from fakecoin.ui.lessons.screen import (
     Place,
     Question,

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import plotly.graph_objects as go
 import streamlit as st
 
+from fakecoin.ui.charts import show_chart
+
 
 @dataclass
 class Place:
@@ -99,4 +101,4 @@ def show_large(figure: go.Figure, key: str) -> None:
     figure.update_layout(showlegend=False)
     # The style sheet sizes the stage, and the chart's text, to the screen.
     with st.container(key=f"stage-{key}", height=400, border=False):
-        st.plotly_chart(figure, key=key, height="stretch", config={"staticPlot": True})
+        show_chart(figure, key=key, height="stretch", static=True)

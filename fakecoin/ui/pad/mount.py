@@ -13,7 +13,7 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from fakecoin.errors import InputError
-from fakecoin.ui import colours
+from fakecoin.report import colours
 from fakecoin.ui.frame import reporting_errors
 
 Message: TypeAlias = Mapping[str, Any]

@@ -7,12 +7,12 @@ import streamlit as st
 
 from fakecoin.files.export import rows_to_csv
 from fakecoin.study.recording import TRIAL_LENGTH, Notebook, Row
-from fakecoin.study.wording import counted
 from fakecoin.ui import handoff
 from fakecoin.ui.pad import entry_pad
 from fakecoin.ui.record import forms
 from fakecoin.ui.record.storage import note_entry, pad_key
 from fakecoin.ui.text import plain
+from fakecoin.wording import counted
 
 
 def draw_sitting(notebook: Notebook) -> None:

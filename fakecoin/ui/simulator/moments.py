@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from fakecoin.report import charts, colours
 from fakecoin.simulate.experiment import BAND, SEQUENCES, WINDOW, Outcome
-from fakecoin.ui import charts, colours
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.simulator import CHART_MARGINS
 from fakecoin.ui.simulator.gauges import Gauge, show_gauges
 from fakecoin.ui.simulator.settings import moment_names
@@ -38,7 +39,7 @@ def show_paths(outcome: Outcome) -> None:
         },
     )
     st.subheader("Its habits, flip by flip", anchor=False)
-    charts.show(figure, key="paths")
+    show_chart(figure, key="paths")
     st.caption(_about_paths(outcome))
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import streamlit as st
 
 from fakecoin.flips import Floats
+from fakecoin.report import charts, colours
 from fakecoin.simulate.bounds import covariance_interval, nearest_possible, room_for
-from fakecoin.ui import charts, colours
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.simulator import CHART_MARGINS
 from fakecoin.ui.simulator.controls import apply
 from fakecoin.ui.simulator.gauges import Gauge, show_gauges
@@ -85,7 +86,7 @@ def _show_map(settings: Settings, nearest: Settings | None) -> None:
     figure = charts.chart(traces, x=names[1], y=names[up], height=360).update_layout(
         margin=CHART_MARGINS, xaxis_range=[-1.05, 1.05], yaxis_range=[heights[0] - 0.05, 1.05]
     )
-    charts.show(figure, key="map")
+    show_chart(figure, key="map")
 
 
 def _show_room(settings: Settings) -> None:

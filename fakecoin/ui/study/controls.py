@@ -21,8 +21,8 @@ from fakecoin.study.priors import (
     RatePrior,
     SpreadPrior,
 )
-from fakecoin.study.wording import shown_name
 from fakecoin.ui.linked import Choice, Number
+from fakecoin.wording import shown_name
 
 _OUTCOMES: dict[str, Outcome] = {"Same side": "same_side", "Heads": "heads"}
 _GROUPINGS: dict[str, Grouping] = {"By tosser": "tossers", "By coin": "coins"}

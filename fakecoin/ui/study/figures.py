@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from fakecoin.report import colours
+from fakecoin.report.charts import chart, chart_text
 from fakecoin.study.analysis import GroupRate
 from fakecoin.study.estimates import Estimate, Shrunken
 from fakecoin.study.sensitivity import SameSideEvidence, WithoutTosser
 from fakecoin.study.trends import Stage
-from fakecoin.study.wording import STRONG, counted, odds, power_of_ten, shown_name
-from fakecoin.ui import colours
-from fakecoin.ui.charts import chart, chart_text
+from fakecoin.study.wording import STRONG
+from fakecoin.wording import counted, odds, power_of_ten, shown_name
 
 MOST_NAMED = 60
 """Past this many rows a forest plot names them only on hover."""

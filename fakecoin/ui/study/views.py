@@ -11,8 +11,8 @@ from fakecoin.files.export import study_to_csv, tables_to_xlsx
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.tables import Table, all_tables
 from fakecoin.study.verdict import verdict
-from fakecoin.study.wording import OUTCOME_WORDS, counted
-from fakecoin.ui import charts
+from fakecoin.study.wording import OUTCOME_WORDS
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.frame import PAGES
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.study import panels
@@ -20,6 +20,7 @@ from fakecoin.ui.study.chooser import ChosenStudy
 from fakecoin.ui.study.controls import Models, RatesView
 from fakecoin.ui.study.panels import Panel, Progress
 from fakecoin.ui.text import plain
+from fakecoin.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -152,7 +153,7 @@ def _draw(panel: Panel) -> None:
     st.markdown(f"##### {plain(panel.title)}")
     st.caption(plain(panel.note))
     if panel.figure:
-        charts.show(panel.figure, key=panel.title)
+        show_chart(panel.figure, key=panel.title)
     if panel.table:
         _draw_table(panel.table)
 

@@ -1,0 +1,60 @@
+"""The look that every Plotly chart shares."""
+
+import html
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+from rapidfuzz.distance import Prefix
+
+from fakecoin.report import colours
+from fakecoin.wording import shown_name
+
+
+def chart(
+    traces: Sequence[Mapping[str, Any]], *, x: str = "", y: str = "", height: int = 340
+) -> go.Figure:
+    """A figure with the product's layout. ``x`` and ``y`` are the axis titles."""
+    return go.Figure(
+        data=list(traces),
+        layout={
+            "template": {},
+            "height": height,
+            "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+            "colorway": colours.SERIES,
+            "font": {"size": 14},
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            # Fixed ranges let a finger on a chart scroll the page.
+            "xaxis": {"title": {"text": x}, "fixedrange": True, "automargin": True},
+            "yaxis": {"title": {"text": y}, "fixedrange": True, "automargin": True},
+        },
+    )
+
+
+def chart_text(text: str) -> str:
+    """Users' text for a tick, legend or hover label, where Plotly reads HTML tags."""
+    return html.escape(text, quote=False)
+
+
+def chart_names(names: Sequence[str], longest: int = 22) -> list[str]:
+    """Users' names as ticks. Long ones lose words that others share, and no two come out alike.
+
+    >>> chart_names(["University of Amsterdam group 1", "University of Amsterdam group 2", "A&B"])
+    ['University … group 1', 'University … group 2', 'A&amp;B']
+    """
+    ticks: list[str] = []
+    for name in map(shown_name, names):
+        tick = _shortened(name, names, longest) if len(name) > longest else name
+        ticks.append(f"{tick} ({len(ticks) + 1})" if tick in ticks else tick)
+    return list(map(chart_text, ticks))
+
+
+def _shortened(name: str, names: Sequence[str], longest: int) -> str:
+    """The start of a name, and then the place where it parts from the name most like it."""
+    parting = max((Prefix.similarity(name, other) for other in names if other != name), default=0)
+    if parting < longest - 4:
+        return name[: longest - 1] + "…"
+    head = longest // 2
+    tail = longest - head - 2
+    start = min(parting - tail // 3, len(name) - tail + 1)
+    return f"{name[:head]}…{name[start : start + tail]}{'…' if start + tail < len(name) else ''}"
