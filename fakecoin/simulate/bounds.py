@@ -3,6 +3,7 @@
 Covariances lie on the first axis; further axes, shared with p, hold settings to check in bulk.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -54,6 +55,18 @@ def room_for(lag: int, p: Floats | float, covariances: ArrayLike) -> tuple[Float
     return low + empty, high + empty
 
 
+def rounded_inwards(low: float, high: float, decimals: int) -> tuple[float, float]:
+    """The ends of a range as they may be offered: rounded, and still inside it.
+
+    >>> rounded_inwards(-0.5776, 0.9424, 2)
+    (-0.57, 0.94)
+    """
+    scale = 10**decimals
+    return math.ceil((low - ROUNDING) * scale) / scale, math.floor(
+        (high + ROUNDING) * scale
+    ) / scale
+
+
 def nearest_possible(p: float, covariances: ArrayLike, *, decimals: int = 2) -> tuple[float, ...]:
     """The closest covariances that are possible with this p, rounded so that they stay so.
 
@@ -81,8 +94,9 @@ def why_impossible(p: float, covariances: ArrayLike) -> str | None:
     low, high = covariance_interval(p)
     for lag, covariance in enumerate(np.asarray(covariances), start=1):
         if not low - ROUNDING <= covariance <= high + ROUNDING:
+            low, high = rounded_inwards(low, high, 4)
             return (
-                f"With p = {p:g} a covariance must be between {low:.4g} and {high:.4g}, "
+                f"With p = {p:g} a covariance must be between {low:g} and {high:g}, "
                 f"but the one at lag {lag} is {covariance:g}."
             )
     for step in _steps(p, covariances):

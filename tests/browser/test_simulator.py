@@ -49,3 +49,22 @@ def test_a_damaged_link_and_an_impossible_setting_are_explained(app, visit):
     expect(page.locator(".race")).to_contain_text("Learned filter")
     page.get_by_role("button", name="Send to Compare").click()
     expect(page.get_by_text("Fixed habits (simulated)").first).to_be_visible()
+
+
+SLOW_CONNECTION = """
+window.WebSocket = class extends WebSocket {
+  send(message) { setTimeout(() => super.send(message), 400); }
+};
+"""
+
+
+def test_quick_presses_on_a_slider_leave_a_preset_for_good(app, visit):
+    page = visit("about:blank")
+    page.add_init_script(SLOW_CONNECTION)
+    page.goto(f"{app.url}/simulator")
+    page.get_by_text("Streaky").click()
+    expect_flips(page, shown(PRESETS["streaky"].source))
+    for _ in range(10):
+        page.get_by_role("slider", name="Chance of heads").press("ArrowRight", delay=100)
+    expect_flips(page, shown(Correlated(0.6, [0.3])))
+    expect(page.get_by_role("slider", name="Chance of heads")).to_have_value("0.6")

@@ -1,6 +1,7 @@
 """The simulator's presets and sliders."""
 
 import secrets
+from typing import Literal
 
 import streamlit as st
 
@@ -28,16 +29,16 @@ _LAGS_HELP = (
 
 
 def presets(settings: Settings) -> None:
-    """The pill that is lit follows the controls, so a changed preset is no longer named."""
-    st.session_state["preset"] = preset_title(settings)
-    st.pills(
-        "Ready-made sources",
-        list(NAMED),
-        key="preset",
-        on_change=lambda: apply(NAMED.get(st.session_state["preset"], settings)),
-        label_visibility="collapsed",
-        wrap=True,
-    )
+    """The one that is lit follows the controls, so a changed preset is no longer named.
+
+    They are buttons, which hold no value. A browser that had not yet heard that a pill was put out
+    would send it again, and so choose the preset anew.
+    """
+    lit = preset_title(settings)
+    with st.container(key="presets", horizontal=True, gap="xxsmall"):
+        for title, named in NAMED.items():
+            kind: Literal["primary", "secondary"] = "primary" if title == lit else "secondary"
+            st.button(title, key=f"preset-{title}", type=kind, on_click=apply, args=(named,))
 
 
 def apply(settings: Settings) -> None:

@@ -8,7 +8,12 @@ import streamlit as st
 
 from fakecoin.flips import Floats
 from fakecoin.report import charts, colours
-from fakecoin.simulate.bounds import covariance_interval, nearest_possible, room_for
+from fakecoin.simulate.bounds import (
+    covariance_interval,
+    nearest_possible,
+    room_for,
+    rounded_inwards,
+)
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.simulator import CHART_MARGINS
 from fakecoin.ui.simulator.controls import apply
@@ -89,18 +94,26 @@ def _show_map(settings: Settings, nearest: Settings | None) -> None:
     show_chart(figure, key="map")
 
 
+def room_on_slider(lag: int, settings: Settings) -> tuple[float, float] | None:
+    """The lowest and highest stops of a covariance's slider that work, if any does."""
+    low, high = map(float, room_for(lag, settings.p, settings.covariances))
+    if np.isnan(low):
+        return None
+    low, high = rounded_inwards(low, high, 2)
+    return (low, high) if low <= high else None
+
+
 def _show_room(settings: Settings) -> None:
     interval = covariance_interval(settings.p)
     gauges = []
     for lag, name in enumerate(moment_names(len(settings.covariances))[1:], start=1):
-        low, high = map(float, room_for(lag, settings.p, settings.covariances))
-        band = None if np.isnan(low) else (low, high)
-        text = f"{low:z.2f} to {high:z.2f}" if band else "no value fits the others"
+        band = room_on_slider(lag, settings)
+        text = f"{band[0]:.2f} to {band[1]:.2f}" if band else "no value fits the others"
         gauges.append(Gauge(name, text, (-1, 1), settings.covariances[lag - 1], band, interval))
     show_gauges(gauges, value="your setting", band="works", outline="any two flips")
     st.caption(
-        f"With p = {settings.p:g}, no two flips can have a covariance outside {interval[0]:.3g} to "
-        f"{interval[1]:.3g} (the paper's Proposition 3.2). Its method (Proposition 3.1) also needs "
+        f"With p = {settings.p:g}, no two flips can have a covariance outside {interval[0]:g} to "
+        f"{interval[1]:g} (the paper's Proposition 3.2). Its method (Proposition 3.1) also needs "
         "the covariances to fit together, so each has less room when the others are large."
     )
 
