@@ -1,11 +1,15 @@
 """Starting the Streamlit server."""
 
-from functools import cache
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
-from streamlit import net_util
+import streamlit as st
 from streamlit.web import cli
-from threadpoolctl import threadpool_limits
+
+from fakecoin.ui import patches
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it beside the package.
@@ -14,11 +18,7 @@ _APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.pa
 
 def serve(*, host: str, port: int | None, headless: bool) -> None:
     """Serve the app until interrupted. Without a port, Streamlit takes the first free one."""
-    # Streamlit would ask an outside service for our public address whenever a page from another
-    # origin connects, and has no setting against it.
-    net_util.get_external_ip = cache(lambda: None)
-    # Our matrices are thin: more BLAS threads only spin, on cores that the browser needs.
-    threadpool_limits(1)
+    patches.apply()
     options = [f"--server.address={host}"]
     if host not in ("0.0.0.0", "::"):
         options.append(f"--browser.serverAddress={host}")
@@ -27,3 +27,21 @@ def serve(*, host: str, port: int | None, headless: bool) -> None:
     if headless:
         options.append("--server.headless=true")
     cli.main(["run", str(_APP_FOLDER / "streamlit_app.py"), *options], standalone_mode=False)
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """What runs before the first visitor, under ``fakecoin`` and ``streamlit run`` alike."""
+    patches.apply()
+    if not st.get_option("server.headless"):
+        # In a thread, since a browser in a terminal does not return until it is closed.
+        threading.Thread(target=webbrowser.open, args=(_own_url(),), daemon=True).start()
+    yield
+
+
+def _own_url() -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    host = st.get_option("browser.serverAddress")
+    host = f"[{host}]" if ":" in host else host
+    path = st.get_option("server.baseUrlPath").strip("/")
+    return f"{scheme}://{host}:{st.get_option('server.port')}/{path}"

@@ -17,5 +17,6 @@ def test_a_page_opens_by_its_own_address_fits_a_phone_and_calls_no_other_host(ap
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     expect(page.locator(".st-key-navigation a")).to_have_text(list(PAGES))
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    expect(page.get_by_test_id("stException")).to_have_count(0)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     assert [url for url in requested if not url.startswith((app.url, "blob:", "data:"))] == []

@@ -4,12 +4,11 @@ from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fakecoin.errors import InputError
 from fakecoin.files import File
+from fakecoin.ui.patches import release_upload
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.shelf import Shelf
 
@@ -49,14 +48,7 @@ def _shelve(shelf: Shelf[Any], upload: UploadedFile) -> str:
     except InputError as error:
         return str(error)
     finally:
-        _release(upload)
+        release_upload(upload.file_id)
     if name == upload.name:
         return ""
     return f"Another {upload.name} is here, so this is {name}. Both count until you remove one."
-
-
-def _release(upload: UploadedFile) -> None:
-    """Drop Streamlit's own copy, which would stay in memory after the file is removed."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)

@@ -1,0 +1,67 @@
+"""Every setting that holds for the whole process, and every reach into a library's internals.
+
+Each has a test in tests/test_patches.py that fails when the library changes.
+"""
+
+import os
+import sys
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import config, net_util
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from threadpoolctl import threadpool_limits
+
+SWITCH_SECONDS = 0.0002
+
+
+def apply() -> None:
+    """Call it before the server takes its first connection."""
+    _never_look_up_the_public_address()
+    _keep_uploads_off_the_disk()
+    _hide_error_details()
+    _use_one_blas_thread()
+    _hand_over_the_interpreter_sooner()
+
+
+def release_upload(file_id: str) -> None:
+    """Drop Streamlit's own copy of an upload, which it would keep until the session ends."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def _never_look_up_the_public_address() -> None:
+    # Streamlit asks an outside service for it whenever a page from another origin connects, and
+    # has no setting against that.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def _keep_uploads_off_the_disk() -> None:
+    # Any upload over 1 MB would go to a temporary file. Zero means never; the server still refuses
+    # what is larger than its maxUploadSize.
+    MultiPartParser.spool_max_size = 0
+
+
+def _hide_error_details() -> None:
+    # Community Cloud overrules config.toml and shows tracebacks. Streamlit reads its configuration
+    # anew whenever that file changes, which would undo a setting made only once.
+    def hide() -> None:
+        st.set_option("client.showErrorDetails", "none")
+
+    hide()
+    config.on_config_parsed(hide, force_connect=True)
+
+
+def _use_one_blas_thread() -> None:
+    # Our matrices are thin: more threads only spin, on cores that the browser needs. The variable
+    # reaches SciPy's copy of the library, which is loaded later.
+    threadpool_limits(1)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def _hand_over_the_interpreter_sooner() -> None:
+    # A game gives up the interpreter lock at every NumPy call and socket write. By default it
+    # would wait 5 ms each time to get it back from a busy job.
+    sys.setswitchinterval(SWITCH_SECONDS)

@@ -1,0 +1,110 @@
+"""Each patch changes what its library does. Where it no longer does, or need not, a test fails."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from types import SimpleNamespace
+from unittest import mock
+
+import pytest
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+from fakecoin.ui import patches
+
+# In a process of its own, as these settings cannot be taken back.
+SETTINGS_AFTER_PATCHING = """
+import json, os, sys
+os.environ["OPENBLAS_NUM_THREADS"] = "2"
+import numpy, threadpoolctl
+from streamlit import config
+from streamlit.elements.exception import marshall
+from streamlit.proto.Exception_pb2 import Exception as Sent
+from fakecoin.ui import patches
+
+def configure_as_community_cloud():
+    forced = {"client.showErrorDetails": False}
+    config.get_config_options(force_reparse=True, options_from_flags=forced)
+
+def sent_to_the_browser():
+    try:
+        raise KeyError("a private message")
+    except KeyError as error:
+        marshall(sent := Sent(), error, apply_show_error_details=True)
+    return str(sent)
+
+configure_as_community_cloud()
+errors = [sent_to_the_browser()]
+patches.apply()
+errors.append(sent_to_the_browser())
+configure_as_community_cloud()
+errors.append(sent_to_the_browser())
+import scipy.linalg
+threads = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+print(json.dumps({"errors": errors, "threads": threads, "switch": sys.getswitchinterval()}))
+"""
+
+
+@pytest.fixture(scope="module")
+def patched():
+    return json.loads(subprocess.check_output([sys.executable, "-c", SETTINGS_AFTER_PATCHING]))
+
+
+def test_error_details_stay_hidden_whatever_the_host_sets(patched):
+    before, *after = patched["errors"]
+    assert "KeyError" in before
+    assert "sent_to_the_browser" in before
+    for sent in after:
+        assert not any(word in sent for word in ("KeyError", "sent_to_the_browser", "private"))
+
+
+def test_every_blas_has_one_thread(patched):
+    assert set(patched["threads"]) == {1}
+
+
+def test_the_interpreter_is_handed_over_sooner(patched):
+    assert patched["switch"] == pytest.approx(patches.SWITCH_SECONDS, rel=0.01)
+
+
+def test_a_page_from_another_origin_causes_no_look_up(monkeypatch):
+    look_up = mock.Mock(return_value="192.0.2.1")
+    monkeypatch.setattr(net_util, "_make_blocking_http_get", look_up)
+    monkeypatch.setattr(net_util, "get_internal_ip", lambda: None)
+    monkeypatch.setattr(net_util, "get_external_ip", net_util.get_external_ip.__wrapped__)
+    assert not is_url_from_allowed_origins("https://elsewhere.example")
+    assert look_up.call_count == 1
+    patches._never_look_up_the_public_address()
+    assert not is_url_from_allowed_origins("https://elsewhere.example")
+    assert look_up.call_count == 1
+
+
+async def upload_goes_to_disk():
+    async def body():
+        yield b'--edge\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
+        yield b"HT" * 2**20 + b"\r\n--edge--\r\n"
+
+    headers = Headers({"Content-Type": "multipart/form-data; boundary=edge"})
+    with (await MultiPartParser(headers, body()).parse())["file"].file as upload:
+        return upload.name is not None
+
+
+def test_a_large_upload_stays_in_memory(monkeypatch):
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", 2**20)
+    assert asyncio.run(upload_goes_to_disk())
+    patches._keep_uploads_off_the_disk()
+    assert not asyncio.run(upload_goes_to_disk())
+
+
+def test_a_released_upload_is_forgotten(monkeypatch):
+    manager = MemoryUploadedFileManager("/upload")
+    for name in "released", "kept":
+        manager.add_file("visit", UploadedFileRec(name, f"{name}.csv", "text/csv", b"HT"))
+    context = SimpleNamespace(uploaded_file_mgr=manager, session_id="visit")
+    monkeypatch.setattr(patches, "get_script_run_ctx", lambda: context)
+    patches.release_upload("released")
+    assert [file.file_id for file in manager.get_files("visit", ["released", "kept"])] == ["kept"]
