@@ -129,6 +129,7 @@ class PaperFilter(LiveDetector[PaperState]):
             moments=moments,
             proposed=moments.copy(),
             windows=np.ones_like(moments[:1]),
+            ancestors=None,
             weights=np.full((1, 2, per_class), 1 / per_class, dtype=np.float32),
             class_evidence=np.zeros((1, 2)),
         )
@@ -143,7 +144,7 @@ class PaperFilter(LiveDetector[PaperState]):
         likelihood = weights.sum(axis=-1)
         weights /= likelihood[..., None]
 
-        moments, windows = state.moments, state.windows
+        moments, ancestors = state.moments, None
         degenerate = is_degenerate(weights)
         if degenerate.any():
             ancestors = np.arange(weights.size).reshape(weights.shape)
@@ -151,14 +152,16 @@ class PaperFilter(LiveDetector[PaperState]):
                 weights[degenerate], uniforms[offset]
             )
             weights[degenerate] = 1 / weights.shape[-1]
-            moments, windows = _copy(moments, ancestors), _copy(windows, ancestors)
+            ancestors = ancestors.reshape(len(flips), -1)
+            moments = _copy(moments, ancestors)
 
         return self._predict(
             position=state.position + 1,
-            recent=(2 * state.recent + flips) % len(windows),
+            recent=(2 * state.recent + flips) % len(state.windows),
             moments=moments,
             proposed=shocks.apply(moments, offset),
-            windows=windows,
+            windows=state.windows,
+            ancestors=ancestors,
             weights=weights,
             class_evidence=state.class_evidence + np.log(2 * likelihood, dtype=np.float64),
         )
@@ -190,18 +193,36 @@ class PaperFilter(LiveDetector[PaperState]):
         moments: Reals,
         proposed: Reals,
         windows: Reals,
+        ancestors: Ints | None,
         weights: Reals,
         class_evidence: Floats,
     ) -> PaperState:
-        moved = keep_possible(windows, moments, proposed)
+        """Move the particles, whose ``windows`` are those of their ``ancestors`` if resampled."""
         seen = recent, np.arange(len(recent))
-        chances = moved.next_flip.heads[seen] / np.maximum(windows[seen], 1e-30)
+
+        def move(block: slice) -> tuple[Reals, Reals, Reals]:
+            own = windows[..., block] if ancestors is None else _copy(windows, ancestors[:, block])
+            arrays = own, moments[..., block], proposed[..., block]
+            moved = keep_possible(*map(np.ascontiguousarray, arrays))
+            chances = moved.next_flip.heads[seen] / np.maximum(own[seen], 1e-30)
+            return moved.moments, moved.next_flip.windows(self.lags), chances
+
+        # A move needs several temporary copies of the windows, so many particles go in blocks.
+        size = max(1, _CACHED_NUMBERS // (len(recent) * 2**self.lags))
+        if self.particles <= size:
+            proposed, later, chances = move(slice(None))
+        else:
+            later = np.empty((min(2 * len(windows), 2**self.lags), *windows.shape[1:]), np.float32)
+            chances = np.empty_like(windows[0])
+            for first in range(0, windows.shape[-1], size):
+                block = slice(first, first + size)
+                proposed[..., block], later[..., block], chances[:, block] = move(block)
         np.minimum(np.maximum(chances, _LEAST_CHANCE), 1 - _LEAST_CHANCE, out=chances)
         return PaperState(
             position,
             recent,
-            moved.moments,
-            moved.next_flip.windows(self.lags),
+            proposed,
+            later,
             chances.reshape(weights.shape),
             weights,
             class_evidence,
@@ -222,7 +243,7 @@ def _either_class(class_evidence: Floats) -> Floats:
 
 
 def _copy(values: Reals, ancestors: Ints) -> Reals:
-    return values.reshape(len(values), -1).take(ancestors.ravel(), axis=1).reshape(values.shape)
+    return values.reshape(len(values), -1).take(ancestors, axis=1)
 
 
 def _cloud(state: PaperState) -> Cloud:

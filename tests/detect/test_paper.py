@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 from collections import defaultdict
 from copy import deepcopy
 from itertools import product
@@ -156,3 +157,25 @@ def test_it_catches_most_people_within_100_flips(data_dir):
     people = np.stack([s.flips[:100] for s in read_sequences(files).sequences if len(s.flips) > 99])
     threshold = np.quantile(PaperFilter().scores(IdealCoin().sample(100, 1500, rng=0)), 0.95)
     assert (PaperFilter().scores(people) > threshold).mean() >= 0.58
+
+
+def test_many_particles_need_little_more_than_two_copies_of_their_windows():
+    detector = PaperFilter(particles=20_000, lags=8)
+    windows = 20_000 * 2**8 * 4
+    tracemalloc.start()
+    try:
+        judgement = detector.judge("HT" * 10)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 3 * windows
+    assert judgement.score == pytest.approx(0.29293, abs=1e-4)  # As in release 0.1.0.
+
+
+def test_moving_particles_in_blocks_changes_nothing(monkeypatch):
+    batch = np.array([[0, 1] * 30, [1, 1, 0] * 20], dtype=np.int8)
+    detector = PaperFilter(particles=301, lags=5)
+    _, at_once = detector.advance(detector.start(2), batch)
+    monkeypatch.setattr("fakecoin.detect.paper._CACHED_NUMBERS", 2**12)
+    _, in_blocks = detector.advance(detector.start(2), batch)
+    assert in_blocks.log_evidence.tolist() == at_once.log_evidence.tolist()
