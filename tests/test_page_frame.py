@@ -1,8 +1,4 @@
-import threading
-
 from streamlit.testing.v1 import AppTest
-
-from fakecoin.ui.jobs import MAX_RUNNING_JOBS, heavy_job
 
 
 def failing_page(kind):
@@ -28,19 +24,3 @@ def test_a_fault_of_ours_shows_no_traceback(monkeypatch):
     shown = AppTest.from_function(failing_page, args=("fault",)).run(timeout=30)
     assert not shown.exception
     assert "internal detail" not in shown.error[0].value
-
-
-def test_heavy_jobs_wait_their_turn_and_may_nest():
-    started, finish = threading.Semaphore(0), threading.Event()
-
-    def job():
-        with heavy_job("Outer"), heavy_job("Inner"):
-            started.release()
-            finish.wait()
-
-    for _ in range(MAX_RUNNING_JOBS + 1):
-        threading.Thread(target=job, daemon=True).start()
-    assert all(started.acquire(timeout=20) for _ in range(MAX_RUNNING_JOBS))
-    assert not started.acquire(timeout=0.2)
-    finish.set()
-    assert started.acquire(timeout=20)

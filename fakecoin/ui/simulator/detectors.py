@@ -21,8 +21,9 @@ def show_detectors(experiment: Experiment) -> None:
     lengths = checkpoints(experiment.flips)
     results = race(experiment)
     table.html(_table(lengths, next(results)))
-    with heavy_job("Trying more sequences…"):
+    with heavy_job("Trying more sequences…") as report:
         for standings in results:
+            report(min(len(standing.caught) for standing in standings) / SEQUENCES)
             table.html(_table(lengths, standings))
 
 
