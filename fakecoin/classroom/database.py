@@ -28,9 +28,11 @@ _CAUSES = {
     "does not allow this user to write": ("permission denied",),
     "is damaged, or is not a database": ("not a database", "malformed"),
     "cannot be created or opened": ("unable to open", "directory", "file exists", "does not exist"),
+    "cannot hold these letters, as it is not in UTF-8": ("has no equivalent",),
     "is too busy": ("is locked", "queuepool"),
 }
 
+_DELETED = "rows deleted"
 _MIGRATING = threading.Lock()  # Alembic keeps its context in module globals.
 
 
@@ -65,9 +67,13 @@ class Database:
     @contextmanager
     def write(self, subject: str) -> Iterator[sa.Connection]:
         """One transaction. In any process, writes about the same ``subject`` take turns."""
-        with self.read() as connection, connection.begin():
-            self._lock(connection, subject)
-            yield connection
+        with self.read() as connection:
+            with connection.begin():
+                self._lock(connection, subject)
+                yield connection
+            if connection.info.pop(_DELETED, False):
+                # secure_delete blanks the rows, but the log still holds their earlier copies.
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def check(self) -> None:
         """Raise StorageError if rooms cannot be read."""
@@ -122,15 +128,22 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
         connect_args={"timeout": WAIT_SECONDS, "check_same_thread": False},
     )
     sa.event.listen(engine, "connect", _configure_sqlite)
+    sa.event.listen(engine, "after_execute", _note_deletion)
     return engine
+
+
+def _note_deletion(connection: sa.Connection, statement: object, *_: object) -> None:
+    if isinstance(statement, sa.Delete):
+        connection.info[_DELETED] = True
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # Refused at once while another process makes the same switch, which then holds for both.
     with suppress(sqlite3.OperationalError):
         connection.execute("PRAGMA journal_mode = WAL")
-    # A commit then outlives a killed process without waiting for the disk.
-    connection.execute("PRAGMA synchronous = NORMAL")
+    # A commit waits for the disk, so that it outlives a power cut. macOS needs both settings.
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")
 
@@ -144,8 +157,9 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
             pool_size=5,
             max_overflow=5,
             pool_timeout=WAIT_SECONDS,
-            # Prepared statements break behind a pooler such as PgBouncer.
-            connect_args={"prepare_threshold": None},
+            # Prepared statements break behind a pooler such as PgBouncer. Left to the database's
+            # own encoding, SQL_ASCII would answer in bytes.
+            connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
         )
     except ImportError as error:
         raise StorageError(

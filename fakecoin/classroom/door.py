@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from ipaddress import ip_address, ip_network
 
 from fakecoin.classroom.allowance import Allowance
 from fakecoin.classroom.database import Database
@@ -13,7 +14,16 @@ WRONG_CODES_A_BROWSER = 10
 WRONG_CODES_AN_ADDRESS = 2_000
 """In ten minutes: a full room behind one address can mistype three times each and still get in."""
 ROOMS_AN_ADDRESS = 100
-"""In an hour."""
+"""In an hour, and as many simulated ones, which thus never keep a real class from opening."""
+
+_INTERNAL = (
+    "10.0.0.0/8",
+    "100.64.0.0/10",
+    "127.0.0.0/8",
+    "172.16.0.0/12",
+    "192.168.0.0/16",
+    "fc00::/7",
+)
 
 
 class Door:
@@ -33,7 +43,8 @@ class Door:
         self._rooms = Allowance(
             ROOMS_AN_ADDRESS,
             3600,
-            f"Your network has opened {ROOMS_AN_ADDRESS} rooms within an hour. Try again later.",
+            f"You and those who share your address have opened {ROOMS_AN_ADDRESS} rooms within an "
+            "hour. Try again later.",
             clock,
         )
 
@@ -45,17 +56,27 @@ class Door:
         except NoSuchRoomError:
             self._check(token, address)
             self._by_browser.use(token)
-            self._by_address.use(address)
+            if not _may_be_everyones(address):
+                self._by_address.use(address)
             raise
         # A right code is refused in the same words, or the refusal would tell the two apart.
         if seat.entry is None:
             self._check(token, address)
         return student
 
-    def count_new_room(self, address: str) -> None:
-        self._rooms.check(address)
-        self._rooms.use(address)
+    def count_new_room(self, address: str, *, simulated: bool = False) -> None:
+        key = f"{address} simulated" if simulated else address
+        self._rooms.check(key)
+        self._rooms.use(key)
 
     def _check(self, token: str, address: str) -> None:
         self._by_browser.check(token)
         self._by_address.check(address)
+
+
+def _may_be_everyones(address: str) -> bool:
+    """Behind a proxy that passes no addresses on, one guesser must not shut every class out."""
+    try:
+        return any(ip_address(address) in ip_network(network) for network in _INTERNAL)
+    except ValueError:
+        return True

@@ -26,10 +26,12 @@ class Postgres:
         if self._user:
             shutil.chown(self._folder, self._user)
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         name = f"rooms_{uuid.uuid4().hex}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(
+                f"CREATE DATABASE {name} ENCODING {encoding!r} LOCALE 'C' TEMPLATE template0"
+            )
         return self._url(name)
 
     def start(self):

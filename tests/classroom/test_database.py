@@ -134,3 +134,44 @@ def test_a_room_carries_on_when_postgres_comes_back(postgres, join):
         assert student.seat().entry.flips == "HT"
         student.save("HTT")
         assert student.seat().entry.flips == "HTT"
+
+
+def test_sqlite_waits_for_the_disk(tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path}/rooms.db")) as database, database.read() as link:
+        settings = [
+            link.exec_driver_sql(f"PRAGMA {n}").scalar() for n in ("synchronous", "fullfsync")
+        ]
+    assert settings == [2, 1]  # FULL and ON, in SQLite's manual.
+
+
+def test_what_is_deleted_is_in_none_of_sqlites_files(tmp_path, join):
+    def on_disk(text):
+        return any(text.encode() in file.read_bytes() for file in tmp_path.iterdir())
+
+    with closing(Database(f"sqlite:///{tmp_path}/rooms.db")) as database:
+        instructor = Instructor.open_room(database, 20, everyone_fakes=True)
+        entries = {"Student 1": "HHHT" * 5, "Student 2": "TTTH" * 5}
+        for nickname, flips in entries.items():
+            student = join(instructor, nickname)
+            for count in range(1, 21):
+                student.save(flips[:count])
+
+        instructor.remove(student.seat().entry.id)
+        assert [on_disk(text) for text in (*entries, "HHHTHHHT", "TTTHTTTH")] == [1, 0, 1, 0]
+        instructor.delete_room()
+        assert not any(map(on_disk, ["Student 1", "HHHTHHHT", instructor.code]))
+
+
+def test_postgres_keeps_any_nickname_in_a_sql_ascii_database(postgres, join):
+    with closing(Database(postgres.new_database("SQL_ASCII"))) as database:
+        instructor = Instructor.open_room(database, 20)
+        join(instructor, "Étudiant 学生 🪙")
+        assert [entry.nickname for entry in instructor.look()[1]] == ["Étudiant 学生 🪙"]
+
+
+def test_a_database_in_a_narrow_encoding_says_what_it_cannot_hold(postgres, join):
+    with closing(Database(postgres.new_database("LATIN1"))) as database:
+        instructor = Instructor.open_room(database, 20)
+        with pytest.raises(StorageError, match="cannot hold these letters"):
+            join(instructor, "学生")
+        assert join(instructor, "Étudiant").seat().entry.nickname == "Étudiant"

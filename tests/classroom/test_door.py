@@ -24,10 +24,10 @@ def room():
         yield room
 
 
-def mistype(room, token, times):
+def mistype(room, token, times, address=CAMPUS):
     for _ in range(times):
         with pytest.raises(NoSuchRoomError):
-            room.door.admit(room.wrong_code, token, CAMPUS)
+            room.door.admit(room.wrong_code, token, address)
 
 
 def test_a_guessing_browser_waits_a_minute_and_holds_nobody_else_up(room):
@@ -57,8 +57,18 @@ def test_an_address_that_keeps_guessing_loses_only_its_newcomers(room):
     assert room.door.admit(room.code, "newcomer", "192.0.2.2").code == room.code
 
 
+@pytest.mark.parametrize("address", ["this computer", "10.1.2.3"])
+def test_behind_a_proxy_that_hides_addresses_guessers_shut_nobody_else_out(room, address):
+    for number in range(200):
+        mistype(room, f"token {number}", 10, address)
+    with pytest.raises(InputError, match="Wait a minute"):
+        room.door.admit(room.code, "token 0", address)
+    assert room.door.admit(room.code, "newcomer", address).code == room.code
+
+
 def test_an_address_opens_a_hundred_rooms_an_hour(room):
     for _ in range(100):
+        room.door.count_new_room(CAMPUS, simulated=True)
         room.door.count_new_room(CAMPUS)
     with pytest.raises(InputError, match="100 rooms within an hour"):
         room.door.count_new_room(CAMPUS)
