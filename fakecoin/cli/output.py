@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,8 @@ from fakecoin.errors import InputError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
+_WIDEST_COLUMN = 80
+"""A longer cell is printed whole, but pushes only its own row out of line."""
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -27,13 +30,17 @@ def say(line: str = "") -> None:
 
 
 def complain(message: str) -> None:
-    print(f"fakecoin: {_printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # The exit status must still tell.
+        print(f"fakecoin: {_printable(message)}", file=sys.stderr)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print aligned columns. Rich's tables take a second for every few thousand rows."""
     lines = [headings, *([_printable(str(cell)) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = [
+        max((len(cell) for cell in column if len(cell) <= _WIDEST_COLUMN), default=0)
+        for column in zip(*lines, strict=True)
+    ]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
 
