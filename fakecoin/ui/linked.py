@@ -15,6 +15,7 @@ Value = TypeVar("Value", int, float)
 Option = TypeVar("Option")
 
 _SHOWN_CHARACTERS = 24
+_NOTICES = "damaged_link_notices"
 
 
 @dataclass(frozen=True)
@@ -79,18 +80,19 @@ Control: TypeAlias = Number[int] | Number[float] | Choice[Any]
 
 def check_link(controls: Iterable[Control]) -> None:
     """Say which values in the visitor's link cannot be used. Call it before drawing controls."""
-    notices = st.container()
-    if st.session_state.get("link_checked"):
-        return
-    st.session_state["link_checked"] = True
+    is_damaged = False
     for control in controls:
         text = st.query_params.get(control.key)
         if text is not None and (allowed := control.complaint(text)):
             del st.query_params[control.key]
-            notices.warning(
-                plain(
-                    f"This link is damaged. “{control.key}” should be {allowed}, but is "
-                    f"“{text[:_SHOWN_CHARACTERS]}”. The page uses {control.default} instead."
-                ),
-                icon=":material/link_off:",
+            st.session_state.setdefault(_NOTICES, []).append(
+                f"This link is damaged. “{control.key}” should be {allowed}, but is "
+                f"“{text[:_SHOWN_CHARACTERS]}”. The page uses {control.default} instead."
             )
+            is_damaged = True
+    if is_damaged:
+        # The controls read the address as it was when the run began, and fail on some values.
+        st.rerun()
+    with st.container():
+        for notice in st.session_state.pop(_NOTICES, []):
+            st.warning(plain(notice), icon=":material/link_off:")
