@@ -27,6 +27,10 @@ def text(app):
     return " ".join(element.proto.body for element in app.get("html"))
 
 
+def lit_presets(app):
+    return [one.label for one in app.button if one.label in NAMED and one.proto.type == "primary"]
+
+
 def click(app, label):
     return sound(next(button for button in app.button if button.label == label).click())
 
@@ -68,8 +72,8 @@ def test_the_longest_run_is_shown_at_any_length(flips, likeliest):
 def test_every_preset_is_drawn_and_stays_lit(view):
     app = open_page("simulator", show=view)
     for title in NAMED:
-        sound(app.pills("preset").set_value(title))
-        assert app.pills("preset").value == title
+        sound(app.button(f"preset-{title}").click())
+        assert lit_presets(app) == [title]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +82,7 @@ def test_every_preset_is_drawn_and_stays_lit(view):
 def test_a_damaged_link_gets_a_message_and_the_default(link):
     app = open_page("simulator", show="Habits", **link)
     assert "This link is damaged" in app.warning[0].value
-    assert app.pills("preset").value == "Switches too often"
+    assert lit_presets(app) == ["Switches too often"]
 
 
 def test_the_corner_of_every_range_is_drawn():
