@@ -11,11 +11,10 @@ from benchmarks.rebuild import human_sequences
 from fakecoin.cli.output import print_table
 from fakecoin.detect import get_detector
 from fakecoin.detect.baselines.oracle import Oracle
+from fakecoin.detect.calibration import LENGTHS, MAIN_LEVEL
 from fakecoin.detect.evaluation.outcomes import outcomes_of
 from fakecoin.detect.evaluation.people import People
 from fakecoin.detect.evaluation.recorded import recorded
-from fakecoin.detect.evaluation.results import LENGTHS, MAIN_LEVEL
-from fakecoin.detect.evaluation.yardstick import Yardstick
 
 SHOWN = (50, 100, 199)
 USUAL_ORACLE = {"depth": 5, "expects_switch": False}
@@ -35,10 +34,7 @@ OTHER_SETTINGS = {
 
 def measure(detector, sequences):
     """The share caught at each of SHOWN, and the share of flips guessed."""
-    outcomes, people = (
-        outcomes_of(detector, Yardstick.measure(detector), sequences),
-        People(sequences),
-    )
+    outcomes, people = outcomes_of(detector, sequences), People(sequences)
     caught = [people.average(outcomes.accused[:, LENGTHS.index(n), MAIN_LEVEL]) for n in SHOWN]
     return [one.mean() for one in caught], people.average(outcomes.guessed)
 

@@ -20,7 +20,7 @@ def shares_accused(detector, lengths, count):
         for first in range(0, count, rows)
     )
     return (
-        sum((detector.scores_at(one, lengths) > thresholds).sum(axis=0) for one in batches) / count
+        sum((detector.follow(one, lengths)[0] > thresholds).sum(axis=0) for one in batches) / count
     )
 
 

@@ -1,9 +1,8 @@
 """Rebuild what the package ships for the baselines and for comparisons.
 
-    python -m benchmarks.rebuild mom          refit it to $FAKECOIN_DATA/human
-    python -m benchmarks.rebuild digests      note whom the shipped models are fitted to
-    python -m benchmarks.rebuild thresholds   for each baseline whose settings have changed
-    python -m benchmarks.rebuild yardsticks   for each method whose scores have changed; all times
+    python -m benchmarks.rebuild mom           refit it to $FAKECOIN_DATA/human
+    python -m benchmarks.rebuild digests       note whom the shipped models are fitted to
+    python -m benchmarks.rebuild calibrations  for each method that has changed; all times
 
 Run them in that order, each by itself. Delete an entry from its file to have it made again.
 """
@@ -11,14 +10,12 @@ Run them in that order, each by itself. Delete an entry from its file to have it
 import json
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from fakecoin.detect import METHODS, get_detector
-from fakecoin.detect.baselines import mom, mom_fit, thresholds
-from fakecoin.detect.evaluation import seen, yardstick
+from fakecoin.detect import METHODS, calibration, get_detector
+from fakecoin.detect.baselines import mom, mom_fit
+from fakecoin.detect.baselines.base import Baseline
+from fakecoin.detect.evaluation import seen
 from fakecoin.files import read_sequences
 
 
@@ -35,26 +32,28 @@ def rebuild_digests():
     seen.DIGESTS_FILE.write_text(" ".join(sorted(digests)) + "\n")
 
 
-def rebuild_thresholds():
-    shipped = thresholds.shipped_thresholds()
-    entries = {
-        repr(detector): shipped.get(repr(detector)) or thresholds.simulate_thresholds(detector)
-        for detector in map(get_detector, METHODS)
-        if isinstance(detector, thresholds.SimulatedBaseline)
-    }
-    write_entries(thresholds.THRESHOLDS_FILE, entries)
-
-
-def rebuild_yardsticks():
+def rebuild_calibrations():
     entries = {}
-    for method in METHODS:
-        detector, kept = get_detector(method), yardstick.shipped_yardsticks().get(method)
-        if kept and kept.describes(detector):
-            microseconds = np.array(yardstick.microseconds_per_flip(detector))
-            entries[method] = replace(kept, microseconds_per_flip=microseconds).to_lists()
-        else:
-            entries[method] = yardstick.Yardstick.measure(detector).to_lists()
-    write_entries(yardstick.YARDSTICKS_FILE, entries)
+    for detector in map(get_detector, METHODS):
+        entry = calibration.shipped_calibrations().get(repr(detector))
+        if not (entry and calibration.is_up_to_date(entry, detector)):
+            entry = calibrate(detector)
+        entry["null"]["microseconds_per_flip"] = round(
+            calibration.microseconds_per_flip(detector), 6
+        )
+        entries[repr(detector)] = entry
+    write_entries(calibration.CALIBRATIONS_FILE, entries)
+
+
+def calibrate(detector):
+    null = calibration.NullDistribution.simulate(detector)
+    entry = {
+        "fingerprint": calibration.fingerprint(detector).round(6).tolist(),
+        "null": {name: values.round(6).tolist() for name, values in vars(null).items()},
+    }
+    if isinstance(detector, Baseline) and type(detector).threshold is Baseline.threshold:
+        entry["thresholds"] = calibration.simulate_thresholds(detector)
+    return entry
 
 
 def write_entries(path, entries):
@@ -69,8 +68,7 @@ def write_entries(path, entries):
 JOBS = {
     "mom": rebuild_mom,
     "digests": rebuild_digests,
-    "thresholds": rebuild_thresholds,
-    "yardsticks": rebuild_yardsticks,
+    "calibrations": rebuild_calibrations,
 }
 
 if __name__ == "__main__":

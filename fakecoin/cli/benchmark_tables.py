@@ -2,9 +2,10 @@
 
 from fakecoin.cli.output import print_table, say
 from fakecoin.detect import DEFAULT_METHOD
+from fakecoin.detect.calibration import LENGTHS
 from fakecoin.detect.evaluation import wording
 from fakecoin.detect.evaluation.comparison import catchable
-from fakecoin.detect.evaluation.results import LENGTHS, MAIN_LENGTH, Comparison, main_length
+from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, main_length
 from fakecoin.flips import NamedSequence
 
 _PRINTED_LENGTHS = ("50", "100", "199")

@@ -13,7 +13,7 @@ from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from fakecoin.detect.base import Detector, Judgement, Verdict, as_rows
+from fakecoin.detect.base import Detector, Judgement, Trace, Verdict, as_rows
 from fakecoin.flips import Flips, FlipsLike, Floats, Ints
 
 CAUGHT_ODDS = 20
@@ -38,16 +38,6 @@ class FilterState(Protocol):
 
 
 State = TypeVar("State", bound=FilterState)
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """A detector's path along a batch: one row a sequence, one column a flip."""
-
-    log_evidence: Floats
-    """After each flip."""
-    p_heads: Floats
-    """The prediction made before each flip."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +74,8 @@ class Inside:
 class LiveDetector(Detector, Generic[State]):
     """A detector made of an immutable state and a pure step."""
 
+    gives_odds = True
+
     @property
     def batch_rows(self) -> int:
         """How many sequences to advance together; more would fall out of the processor's cache."""
@@ -107,7 +99,6 @@ class LiveDetector(Detector, Generic[State]):
         """The same as a step for each column of the batch, with the path taken."""
 
     def trace(self, batch: Flips) -> Trace:
-        """The evidence and the predictions along each row."""
         trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
         for first in range(0, len(batch), self.batch_rows):
             rows = slice(first, first + self.batch_rows)
@@ -131,9 +122,6 @@ class LiveDetector(Detector, Generic[State]):
             for index, path in zip(indices, self.trace(batch).log_evidence, strict=True):
                 paths[index] = path[: len(rows[index])]
         return [paths[index] for index in range(len(rows))]
-
-    def scores(self, batch: Flips) -> Floats:
-        return self.trace(batch).log_evidence[:, -1]
 
     def judge_batch(self, batch: Flips) -> list[Judgement]:
         return [judge_path(path) for path in self.trace(batch).log_evidence]

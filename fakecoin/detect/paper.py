@@ -14,7 +14,8 @@ from typing import Self
 
 import numpy as np
 
-from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, Trace, faker_probability
+from fakecoin.detect.base import Trace
+from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, faker_probability
 from fakecoin.detect.resampling import is_degenerate, systematic_ancestors
 from fakecoin.errors import require_within
 from fakecoin.flips import TAILS, Flips, Floats, Ints, Reals

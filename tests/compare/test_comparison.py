@@ -1,15 +1,14 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from fakecoin.detect import METHODS, get_detector
+from fakecoin.detect import get_detector
+from fakecoin.detect.calibration import LEVELS
 from fakecoin.detect.evaluation import intervals, outcomes, wording
 from fakecoin.detect.evaluation.comparison import compare
-from fakecoin.detect.evaluation.results import LEVELS, main_length
-from fakecoin.detect.evaluation.yardstick import Yardstick, shipped_yardsticks
+from fakecoin.detect.evaluation.results import main_length
 from fakecoin.detect.learned.filter import MODEL_VARIABLE, SHIPPED_MODEL
 from fakecoin.errors import InputError
 from fakecoin.files import read_sequences
@@ -26,16 +25,6 @@ def named(batch, **fields):
 
 def made(text, person):
     return NamedSequence("", parse_flips(text), participant=person)
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_the_shipped_yardstick_is_of_todays_detector(method):
-    """If not, run `python -m benchmarks.rebuild yardsticks`."""
-    assert shipped_yardsticks()[method].describes(get_detector(method))
-
-
-def test_a_yardstick_does_not_pass_for_another_detectors():
-    assert not shipped_yardsticks()["ctw"].describes(replace(get_detector("ctw"), prior_flips=2))
 
 
 def test_fair_coins_passed_off_as_fakes_are_caught_at_each_level_even_with_ties():
@@ -109,7 +98,6 @@ def fits(monkeypatch):
         return get_detector(method)
 
     monkeypatch.setattr(outcomes, "fit_detector", fit_detector)
-    monkeypatch.setattr(Yardstick, "measure", lambda detector: shipped_yardsticks()["mom"])
     return seen
 
 

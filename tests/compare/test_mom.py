@@ -43,7 +43,7 @@ def test_blocks_predict_what_a_flip_at_a_time_does(flips):
     batch = np.random.default_rng(0).integers(2, size=(20, flips), dtype=np.int8)
     batch[0] = 1
     model = get_detector("mom")
-    np.testing.assert_allclose(model.predict(batch[:3]), model.predict(batch)[:3])
+    np.testing.assert_allclose(model.trace(batch[:3]).p_heads, model.trace(batch).p_heads[:3])
 
 
 def test_fitting_recovers_the_model_that_made_the_flips(monkeypatch):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.counting import runs_at_least
 from fakecoin.detect.baselines.patterns import Binomial, Frequency, pattern_surplus
-from fakecoin.detect.baselines.thresholds import SimulatedBaseline
 from fakecoin.flips import Flips, Floats
 from fakecoin.simulate.runs import expected_runs
 
@@ -14,7 +14,7 @@ _PATTERN_WIDTHS = (2, 3, 4, 5, 6)
 
 
 @dataclass(frozen=True)
-class Combined(SimulatedBaseline):
+class Combined(Baseline):
     """A weighted sum of five checks. The paper gives the checks but not the weights."""
 
     title = "Weighted combination"

@@ -4,24 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fakecoin.detect.baselines.base import PredictingBaseline
+from fakecoin.detect.base import Trace
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.counting import Contexts
-from fakecoin.detect.baselines.thresholds import SimulatedBaseline
-from fakecoin.flips import Flips, Floats
+from fakecoin.flips import Flips
 
 
 @dataclass(frozen=True)
-class ContextTree(PredictingBaseline, SimulatedBaseline):
+class ContextTree(Baseline):
     """The Bayesian average of every way to predict a flip from a tree of the flips before it."""
 
     title = "Context-tree weighting"
     summary = "A compression method that learns which earlier flips predict the next one."
+    gives_odds = True
 
     depth: int = 8
     prior_flips: float = 3.0
     """A leaf's chance of heads has the prior Beta(prior_flips, prior_flips)."""
 
-    def predict(self, batch: Flips) -> Floats:
+    def trace(self, batch: Flips) -> Trace:
         flips = batch.ravel()
         p_heads = np.full(flips.shape, 0.5)
         # A level of the tree at a time, from the leaves up, so that no loop runs over the flips.
@@ -40,4 +41,4 @@ class ContextTree(PredictingBaseline, SimulatedBaseline):
                 p_leaf = (1 + np.tanh(log_odds / 2)) / 2
                 prediction = by_children + p_leaf * (prediction - by_children)
             p_heads[contexts.places] = prediction
-        return p_heads.reshape(batch.shape)
+        return Trace.of_predictions(p_heads.reshape(batch.shape), batch)

@@ -2,8 +2,6 @@
 
 from bisect import bisect_left
 
-from scipy.special import bdtrc
-
 from fakecoin.flips import Floats, Ints
 
 
@@ -14,5 +12,7 @@ def z_score(successes: Ints | int, trials: int) -> Floats | float:
 
 def z_threshold(trials: int, chance: float) -> float:
     """The lowest z-score that fair trials exceed with at most this chance."""
+    from scipy.special import bdtrc  # Slow to import, and the game needs only Varga's rule.
+
     most = bisect_left(range(trials), -chance, key=lambda count: -float(bdtrc(count, trials, 0.5)))
     return float(z_score(most, trials))

@@ -12,8 +12,8 @@ from typing import Self
 
 import numpy as np
 
-from fakecoin.detect.baselines.base import PredictingBaseline
-from fakecoin.detect.baselines.thresholds import SimulatedBaseline
+from fakecoin.detect.base import Trace
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.flips import Flips, Floats
 
 PARAMETERS_FILE = Path(__file__).with_name("mom.json")
@@ -50,22 +50,23 @@ class Parameters:
 
 
 @dataclass(frozen=True)
-class MarkovObservation(PredictingBaseline, SimulatedBaseline):
+class MarkovObservation(Baseline):
     """The forward filter of a fitted model."""
 
     title = "Markov observation model"
     summary = "Kouritzin's newer model, fitted to people: hidden moods, each with its own habits."
+    gives_odds = True
 
     parameters: Parameters = field(default_factory=Parameters.shipped)
 
-    def predict(self, batch: Flips) -> Floats:
+    def trace(self, batch: Flips) -> Trace:
         p_heads = np.full(batch.shape, 0.5)
         if batch.shape[1] > 1:
             filtered = self._chances_in_blocks if len(batch) <= _FEW_ROWS else self._chances
             starts = np.tile(self.parameters.start, (len(batch), 1))
             chances = filtered(starts, pairs_of(batch))
             p_heads[:, 1:] = np.where(batch[:, 1:], chances, 1 - chances)
-        return p_heads
+        return Trace.of_predictions(p_heads, batch)
 
     def _chances(self, starts: Floats, pairs: Flips) -> Floats:
         """The chance that the model gave to each flip that came."""

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fakecoin.detect.baselines.base import FALSE_ALARMS, Baseline
+from fakecoin.detect.base import Trace
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.counting import Contexts
 from fakecoin.detect.baselines.fair_count import z_score, z_threshold
+from fakecoin.detect.calibration import FALSE_ALARMS
 from fakecoin.flips import Flips, Floats
 
 
@@ -35,6 +37,10 @@ class Oracle(Baseline):
             decided = heads_lead != 0
             guesses.ravel()[contexts.places[decided]] = heads_lead[decided] > 0
         return guesses
+
+    def trace(self, batch: Flips) -> Trace:
+        """It guesses without odds, so there is no evidence."""
+        return Trace(np.full(batch.shape, np.nan), self.guesses(batch).astype(float))
 
     def scores(self, batch: Flips) -> Floats:
         right = np.count_nonzero(self.guesses(batch) == batch, axis=1)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.counting import pattern_counts
-from fakecoin.detect.baselines.thresholds import SimulatedBaseline
 from fakecoin.flips import Flips, Floats
 
 
 @dataclass(frozen=True)
-class Binomial(SimulatedBaseline):
+class Binomial(Baseline):
     """The distance of the head counts in overlapping windows from the binomial distribution."""
 
     title = "Binomial"
@@ -27,7 +27,7 @@ class Binomial(SimulatedBaseline):
 
 
 @dataclass(frozen=True)
-class Frequency(SimulatedBaseline):
+class Frequency(Baseline):
     """The distance from 1/2 of the share of heads after each context, in standard errors."""
 
     title = "Frequency"

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.counting import runs_at_least
-from fakecoin.detect.baselines.thresholds import SimulatedBaseline
 from fakecoin.flips import Flips, Floats
 from fakecoin.simulate.runs import expected_runs, expected_runs_at_least
 
 
 @dataclass(frozen=True)
-class RunLengths(SimulatedBaseline):
+class RunLengths(Baseline):
     """The distance of the counts of runs from a coin's, over the square root of the flips."""
 
     title = "Run lengths"
@@ -28,7 +28,7 @@ class RunLengths(SimulatedBaseline):
 
 
 @dataclass(frozen=True)
-class LongRuns(SimulatedBaseline):
+class LongRuns(Baseline):
     """Swersky and Zschocke's extension of Varga's rule, for which the paper gives no metric.
 
     Without square roots a shortage of rare runs, the usual fault, could hardly move the score.

@@ -1,12 +1,16 @@
 """The runs test."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from fakecoin.detect.baselines.base import FALSE_ALARMS, Baseline
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.fair_count import z_score, z_threshold
+from fakecoin.detect.calibration import FALSE_ALARMS
 from fakecoin.flips import Flips, Floats, count_switches
 
 
+@dataclass(frozen=True)
 class RunsTest(Baseline):
     """Two-sided and exact.
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fakecoin.detect.baselines.thresholds import SimulatedBaseline
+from fakecoin.detect.baselines.base import Baseline
 from fakecoin.flips import Flips, Floats
 from fakecoin.simulate.moments import measure_moments
 
 
 @dataclass(frozen=True)
-class StaticCovariance(SimulatedBaseline):
+class StaticCovariance(Baseline):
     """The distance of the estimated (p, β) from (1/2, 0), times the square root of the flips."""
 
     title = "Static covariances"

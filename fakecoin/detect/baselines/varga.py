@@ -1,8 +1,10 @@
 """Varga's rule: people shy away from long runs."""
 
+from dataclasses import dataclass
 from itertools import count
 
-from fakecoin.detect.baselines.base import FALSE_ALARMS, Baseline
+from fakecoin.detect.baselines.base import Baseline
+from fakecoin.detect.calibration import FALSE_ALARMS
 from fakecoin.flips import Flips, Floats, longest_run
 from fakecoin.simulate.runs import chance_of_no_run
 
@@ -10,6 +12,7 @@ HISTORICAL_RUN = 6
 """The run that Varga asked of 200 flips. Asked of 100, it accuses 19% of fair sequences."""
 
 
+@dataclass(frozen=True)
 class Varga(Baseline):
     """The score is minus the longest run."""
 

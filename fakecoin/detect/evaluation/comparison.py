@@ -1,16 +1,17 @@
 """Every method on the same made-up sequences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from fakecoin.detect.base import Detector
+from fakecoin.detect.calibration import LENGTHS, NULL_SEQUENCES, null_distribution
 from fakecoin.detect.evaluation.outcomes import Outcomes, held_out_outcomes, outcomes_of
 from fakecoin.detect.evaluation.people import People
 from fakecoin.detect.evaluation.progress import Progress, ignore, steps
-from fakecoin.detect.evaluation.results import FORMAT_VERSION, LENGTHS, Comparison
+from fakecoin.detect.evaluation.results import FORMAT_VERSION, Comparison
 from fakecoin.detect.evaluation.seen import count_seen
 from fakecoin.detect.evaluation.summary import Summary
-from fakecoin.detect.evaluation.yardstick import FAIR_SEQUENCES, relative_costs, yardstick_of
 from fakecoin.detect.learned.filter import own_model
 from fakecoin.detect.registry import FITTED_METHODS, METHODS, get_detector
 from fakecoin.errors import InputError, require_within
@@ -39,6 +40,7 @@ def compare(
     """
     fakes = catchable(sequences)
     _check(fakes, folds, leave_sources_out, training_only)
+    detectors = {method: get_detector(method) for method in methods}
     fitted = [method for method in methods if method in FITTED_METHODS]
     splits = {"folds": People(fakes).folds(folds, seed)} if folds else {}
     if leave_sources_out:
@@ -49,7 +51,7 @@ def compare(
     # One fit takes about as long as all the methods' scoring together.
     jobs = {
         (method, ""): cost
-        for method, cost in relative_costs(methods).items()
+        for method, cost in relative_costs(detectors).items()
         if not (folds and method in fitted)
     }
     jobs |= {(method, split): splits[split].max() + 1 for split in splits for method in fitted}
@@ -65,7 +67,7 @@ def compare(
                 progress=report,
             )
         else:
-            shipped[method] = outcomes_of(get_detector(method), yardstick_of(method), fakes, report)
+            shipped[method] = outcomes_of(detectors[method], fakes, report)
 
     seen = 0 if folds else count_seen(fakes)
     summary = Summary(fakes, shipped | held_out["folds"], () if folds else _maybe_fitted_to(seen))
@@ -73,11 +75,11 @@ def compare(
         "version": FORMAT_VERSION,
         "sequences": len(fakes),
         "people": summary.people(),
-        "fair_sequences": FAIR_SEQUENCES,
+        "fair_sequences": NULL_SEQUENCES,
         "folds": folds,
         "training_only_people": len(People(training_only)),
         "seen_in_fitting": seen,
-        "methods": {method: summary.method(method) for method in methods},
+        "methods": {method: summary.method(method, one) for method, one in detectors.items()},
         "miss_ratios": summary.miss_ratios(),
         "sources_left_out": (
             Summary(fakes, shipped | held_out["sources"]).by_source() if leave_sources_out else {}
@@ -92,6 +94,15 @@ def catchable(sequences: Iterable[NamedSequence]) -> list[NamedSequence]:
         for sequence in sequences
         if sequence.is_fake is not False and len(sequence.flips) >= LENGTHS[0]
     ]
+
+
+def relative_costs(detectors: Mapping[str, Detector]) -> dict[str, float]:
+    """Each method's share of the time that they take together."""
+    costs = {
+        method: float(null_distribution(detector).microseconds_per_flip)
+        for method, detector in detectors.items()
+    }
+    return {method: cost / sum(costs.values()) for method, cost in costs.items()}
 
 
 def _check(

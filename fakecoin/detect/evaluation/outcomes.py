@@ -10,11 +10,19 @@ from multiprocessing import get_context
 import numpy as np
 
 from fakecoin.detect.base import Detector
-from fakecoin.detect.evaluation.observe import Observations, observe
+from fakecoin.detect.calibration import (
+    WATCHED_FLIPS,
+    NullDistribution,
+    Observations,
+    null_distribution,
+    observe,
+)
 from fakecoin.detect.evaluation.progress import Progress, ignore
-from fakecoin.detect.evaluation.yardstick import Yardstick
 from fakecoin.detect.registry import fit_detector
-from fakecoin.flips import Floats, Ints, NamedSequence
+from fakecoin.flips import Flips, Floats, Ints, NamedSequence
+
+_BATCH_ROWS = 64
+"""Few enough for the slowest method to report its progress several times a second."""
 
 _Group = Sequence[NamedSequence]
 
@@ -23,20 +31,17 @@ _Group = Sequence[NamedSequence]
 class Outcomes(Observations):
     accused: Floats
     """From 0 to 1. Axes: sequence, LENGTHS, LEVELS."""
-    yardsticks: list[Yardstick]
+    nulls: list[NullDistribution]
     """One for each model that had a part in it."""
 
 
 def outcomes_of(
-    detector: Detector,
-    yardstick: Yardstick,
-    sequences: Sequence[NamedSequence],
-    progress: Progress = ignore,
+    detector: Detector, sequences: Sequence[NamedSequence], progress: Progress = ignore
 ) -> Outcomes:
-    observed = observe(detector, [sequence.flips for sequence in sequences], progress)
-    return Outcomes(
-        **vars(observed), accused=yardstick.accuse(observed.scores), yardsticks=[yardstick]
-    )
+    """Along the first WATCHED_FLIPS of each sequence."""
+    null = null_distribution(detector)
+    observed = observe(detector, _padded_batches(sequences, progress))
+    return Outcomes(**vars(observed), accused=null.accuse(observed.scores), nulls=[null])
 
 
 def held_out_outcomes(
@@ -49,7 +54,7 @@ def held_out_outcomes(
     workers: int = 1,
     progress: Progress = ignore,
 ) -> Outcomes:
-    """Judge each group with a model fitted to the others, against that model's own yardstick."""
+    """Judge each group with a model fitted to the others, against that model's own null."""
     tested = [list(compress(sequences, groups == group)) for group in np.unique(groups)]
     judge = partial(_fit_and_judge, method, [*sequences, *training_only], seed)
     parts = []
@@ -61,7 +66,7 @@ def held_out_outcomes(
         name: np.concatenate([getattr(part, name) for part in parts])[own_order]
         for name in ("scores", "caught_at", "guessed", "accused")
     }
-    return Outcomes(**arrays, yardsticks=[part.yardsticks[0] for part in parts])
+    return Outcomes(**arrays, nulls=[part.nulls[0] for part in parts])
 
 
 def _fit_and_judge(
@@ -74,8 +79,17 @@ def _fit_and_judge(
         for sequence in everyone
         if sequence.person not in people and sequence.flips.tobytes() not in copies
     ]
-    detector = fit_detector(method, strangers, seed=seed)
-    return outcomes_of(detector, Yardstick.measure(detector), tested)
+    return outcomes_of(fit_detector(method, strangers, seed=seed), tested)
+
+
+def _padded_batches(sequences: _Group, progress: Progress) -> Iterator[tuple[Flips, Ints]]:
+    for first in range(0, len(sequences), _BATCH_ROWS):
+        progress(first / len(sequences))
+        rows = [one.flips[:WATCHED_FLIPS] for one in sequences[first : first + _BATCH_ROWS]]
+        made = np.array([len(row) for row in rows])
+        batch = np.zeros((len(rows), made.max()), dtype=np.int8)
+        batch[np.arange(made.max()) < made[:, None]] = np.concatenate(rows)
+        yield batch, made
 
 
 def _map(

@@ -4,12 +4,7 @@ from typing import NotRequired, TypedDict
 
 FORMAT_VERSION = 1
 
-LENGTHS = (20, 30, 40, 50, 75, 100, 150, 199)
-"""The methods are compared on each sequence's first so many flips. Many people stop at 199."""
 MAIN_LENGTH = 100
-LEVELS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9)
-"""The shares of fair sequences accused at which a ROC curve is measured."""
-MAIN_LEVEL = LEVELS.index(0.05)
 QUANTILES = tuple(step / 50 for step in range(51))
 
 

@@ -4,14 +4,19 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from fakecoin.detect.base import Detector
+from fakecoin.detect.calibration import (
+    LENGTHS,
+    MAIN_LEVEL,
+    WATCHED_FLIPS,
+    null_distribution,
+    posterior_bins,
+)
 from fakecoin.detect.evaluation import intervals
-from fakecoin.detect.evaluation.observe import WATCHED_FLIPS
 from fakecoin.detect.evaluation.outcomes import Outcomes
 from fakecoin.detect.evaluation.people import People
 from fakecoin.detect.evaluation.results import (
-    LENGTHS,
     MAIN_LENGTH,
-    MAIN_LEVEL,
     QUANTILES,
     AtLength,
     CalibrationBin,
@@ -19,8 +24,7 @@ from fakecoin.detect.evaluation.results import (
     MissRatio,
     SourceResult,
 )
-from fakecoin.detect.evaluation.yardstick import posterior_bins, yardstick_of
-from fakecoin.detect.registry import DEFAULT_METHOD, FITTED_METHODS, get_detector
+from fakecoin.detect.registry import DEFAULT_METHOD, FITTED_METHODS
 from fakecoin.flips import Floats, NamedSequence
 
 
@@ -46,13 +50,13 @@ class Summary:
         method = next(iter(self._outcomes))
         return {str(length): len(self._caught(method, length)) for length in self._lengths}
 
-    def method(self, method: str) -> MethodResult:
-        outcomes, detector = self._outcomes[method], get_detector(method)
+    def method(self, method: str, detector: Detector) -> MethodResult:
+        outcomes = self._outcomes[method]
         result: MethodResult = {
             "title": detector.title,
             "summary": detector.summary,
             "held_out": method not in self._not_held_out,
-            "microseconds_per_flip": float(yardstick_of(method).microseconds_per_flip),
+            "microseconds_per_flip": float(null_distribution(detector).microseconds_per_flip),
             "at": {str(length): self._at_length(method, length) for length in self._lengths},
         }
         if len(guessed := self._people.average(outcomes.guessed)):
@@ -61,7 +65,7 @@ class Summary:
                 default = self._people.average(self._outcomes[DEFAULT_METHOD].guessed)
                 result["guessed_behind"] = intervals.mean(default - guessed, lowest=-1)
         if _gives_evidence(outcomes):
-            coins = np.mean([yardstick.caught_by for yardstick in outcomes.yardsticks], axis=0)
+            coins = np.mean([null.caught_by for null in outcomes.nulls], axis=0)
             result["people_caught_by"] = _rounded(self._caught_by(outcomes.caught_at))
             result["coins_caught_by"] = _rounded(coins)
         return result
@@ -110,7 +114,7 @@ class Summary:
             result["behind"] = intervals.share_difference(default, caught)
         if _gives_evidence(outcomes):
             evidence = outcomes.scores[long_enough, column]
-            coins = np.mean([stick.posteriors[column] for stick in outcomes.yardsticks], axis=0)
+            coins = np.mean([null.posteriors[column] for null in outcomes.nulls], axis=0)
             result["calibration"] = _calibration(posterior_bins(evidence, weights), coins)
             result["evidence_quantiles"] = _rounded(
                 np.quantile(evidence, QUANTILES, weights=weights, method="inverted_cdf")

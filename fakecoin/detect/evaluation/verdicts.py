@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fakecoin.detect.base import VERDICT_WORDS, Judgement
+from fakecoin.detect.evaluation.comparison import relative_costs
 from fakecoin.detect.evaluation.progress import Progress, ignore, steps
-from fakecoin.detect.evaluation.yardstick import relative_costs
 from fakecoin.detect.registry import METHODS, get_detector
 from fakecoin.flips import Floats, NamedSequence
 
@@ -54,12 +54,13 @@ def judge_with(
     # In order of length, so that a batch holds few lengths.
     order = sorted(range(len(sequences)), key=lambda index: len(sequences[index].flips))
     judgements = {}
-    for method, report in steps(progress, relative_costs(methods)):
+    detectors = {method: get_detector(method) for method in methods}
+    for method, report in steps(progress, relative_costs(detectors)):
         judged: dict[int, Judgement] = {}
         for first in range(0, len(order), _BATCH_ROWS):
             report(first / len(order))
             indices = order[first : first + _BATCH_ROWS]
-            batch = get_detector(method).judge_all(sequences[index].flips for index in indices)
+            batch = detectors[method].judge_all(sequences[index].flips for index in indices)
             judged.update(zip(indices, batch, strict=True))
         judgements[method] = [judged[index] for index in range(len(sequences))]
     return Verdicts(sequences, judgements)

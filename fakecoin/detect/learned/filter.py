@@ -1,5 +1,6 @@
 """The learned filter: one particle for each faker type, with exact weights."""
 
+import hashlib
 import math
 import os
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from fakecoin.detect.base import Trace
 from fakecoin.detect.learned import patterns
 from fakecoin.detect.learned.features import FEATURES, Signs, blank_history, look, to_signs
 from fakecoin.detect.learned.mixture import follow
@@ -15,7 +17,7 @@ from fakecoin.detect.learned.model import Model
 from fakecoin.detect.learned.portraits import gauges, type_name
 from fakecoin.detect.learned.sampling import sample_people
 from fakecoin.detect.learned.tossed import TOSSER_LOG_PRIOR, tosser_leans
-from fakecoin.detect.live import Inside, LiveDetector, Trace, faker_probability
+from fakecoin.detect.live import Inside, LiveDetector, faker_probability
 from fakecoin.disk import write_whole
 from fakecoin.flips import Flips, Floats, Ints, Reals
 from fakecoin.simulate.source import Seed
@@ -89,6 +91,10 @@ class LearnedFilter(LiveDetector[LearnedState]):
         transitions = np.eye(len(self._prior))
         transitions[: self._types, : self._types] = self.model.transitions
         self._transitions = _normalised(transitions + _FRESH_START * self._prior)
+
+    def __repr__(self) -> str:
+        digest = hashlib.sha256(self.model.to_json().encode()).hexdigest()[:12]
+        return f"LearnedFilter(<{self._types} types, {digest}>)"
 
     @classmethod
     def load(cls, path: str | Path) -> Self:

@@ -6,8 +6,9 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from fakecoin.detect.calibration import LEVELS, MAIN_LEVEL
 from fakecoin.detect.evaluation import wording
-from fakecoin.detect.evaluation.results import LEVELS, MAIN_LEVEL, Comparison, MethodResult
+from fakecoin.detect.evaluation.results import Comparison, MethodResult
 from fakecoin.report import charts, colours
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.compare.standings import featured

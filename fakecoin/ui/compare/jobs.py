@@ -6,8 +6,8 @@ from typing import TypeVar
 import streamlit as st
 
 from fakecoin.detect import METHODS
+from fakecoin.detect.calibration import WATCHED_FLIPS
 from fakecoin.detect.evaluation.comparison import catchable, compare
-from fakecoin.detect.evaluation.observe import WATCHED_FLIPS
 from fakecoin.detect.evaluation.progress import Progress
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.detect.evaluation.verdicts import Verdicts, judge_with

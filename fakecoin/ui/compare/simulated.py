@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import streamlit as st
 
-from fakecoin.detect.evaluation.observe import WATCHED_FLIPS
+from fakecoin.detect.calibration import WATCHED_FLIPS
 from fakecoin.flips import NamedSequence
 from fakecoin.simulate import PRESETS
 from fakecoin.ui.compare.report import show_report

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fakecoin.detect import get_detector
+from fakecoin.detect.calibration import LENGTHS
 from fakecoin.detect.evaluation import intervals
 from fakecoin.detect.evaluation.comparison import catchable
-from fakecoin.detect.evaluation.results import LENGTHS
 from fakecoin.detect.evaluation.seen import count_seen
 from fakecoin.detect.evaluation.verdicts import LABEL_WORDS, Verdicts
 from fakecoin.files.export import rows_to_csv, sequences_to_csv

@@ -1,25 +1,42 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
-from fakecoin.detect import METHODS, get_detector
-from fakecoin.detect.baselines import thresholds
+from fakecoin.detect import METHODS, calibration, get_detector
 from fakecoin.detect.baselines.static import StaticCovariance
 from fakecoin.detect.baselines.varga import required_run
 from fakecoin.flips import MAX_FLIPS
 
-SIMULATED = [m for m in METHODS if isinstance(get_detector(m), thresholds.SimulatedBaseline)]
+SIMULATED = sorted({*METHODS} - {"learned", "paper", "varga", "runs-test", "oracle"})
 
 
 def share_accused(detector, batch):
     return np.mean(detector.scores(batch) > detector.threshold(batch.shape[1]))
 
 
-@pytest.mark.parametrize("method", SIMULATED)
-def test_the_shipped_thresholds_are_for_todays_settings(method):
-    assert len(thresholds.shipped_thresholds()[repr(get_detector(method))]) == len(
-        thresholds.LENGTHS
-    )
+@pytest.mark.parametrize("method", METHODS)
+def test_the_shipped_calibration_is_of_todays_detector(method):
+    """If not, run `python -m benchmarks.rebuild calibrations`."""
+    detector = get_detector(method)
+    shipped = calibration.shipped_calibrations()[repr(detector)]
+    assert calibration.is_up_to_date(shipped, detector)
+    if method in SIMULATED:
+        assert len(shipped["thresholds"]) == len(calibration.THRESHOLD_LENGTHS)
+
+
+def test_a_calibration_does_not_pass_for_another_detectors():
+    ctw = get_detector("ctw")
+    shipped = calibration.shipped_calibrations()[repr(ctw)]
+    assert not calibration.is_up_to_date(shipped, replace(ctw, prior_flips=2))
+
+
+def test_simulating_again_gives_the_shipped_null_distribution():
+    again = calibration.NullDistribution.simulate(get_detector("oracle"))
+    shipped = calibration.null_distribution(get_detector("oracle"))
+    np.testing.assert_allclose(again.critical_values, shipped.critical_values, atol=1e-6)
+    np.testing.assert_allclose(again.tie_shares, shipped.tie_shares, atol=1e-6)
 
 
 @pytest.mark.parametrize("method", SIMULATED)
@@ -54,7 +71,7 @@ def test_a_long_sequences_threshold_is_just_above_the_limiting_distributions():
 
 
 def test_other_settings_get_thresholds_of_their_own(monkeypatch):
-    monkeypatch.setattr(thresholds, "LENGTHS", (20, 100))
+    monkeypatch.setattr(calibration, "THRESHOLD_LENGTHS", (20, 100))
     one_lag = StaticCovariance(lags=1)
     batch = np.random.default_rng(0).integers(2, size=(20_000, 100), dtype=np.int8)
     assert 0.04 < share_accused(one_lag, batch) < 0.053
