@@ -8,7 +8,7 @@ from fakecoin.classroom.database import Database
 from fakecoin.classroom.instructor import Instructor
 from fakecoin.classroom.room import Coin, Task
 from fakecoin.classroom.student import Student
-from fakecoin.detect.learned import LearnedFilter
+from fakecoin.detect import learned_filter
 from fakecoin.flips import HEADS, to_text
 from fakecoin.simulate import TossedCoin
 
@@ -23,7 +23,7 @@ def open_simulated_room(
         database, length, everyone_fakes=everyone_fakes, simulated=True
     )
     generator = np.random.default_rng(rng)
-    fakes = LearnedFilter().sample(length, SIMULATED_STUDENTS, rng=generator)
+    fakes = learned_filter().sample(length, SIMULATED_STUDENTS, rng=generator)
     # The first toss only says which side is up at the start.
     tosses = TossedCoin().sample(1 + length, SIMULATED_STUDENTS, rng=generator)
     for index in generator.permutation(SIMULATED_STUDENTS):

@@ -14,10 +14,10 @@ from fakecoin.cli.benchmark_tables import print_comparison, print_unmeasured
 from fakecoin.cli.output import JsonFlag, print_json, require_writable, write_file
 from fakecoin.cli.reading import finish, print_accounts, reading_json, reading_options
 from fakecoin.detect import METHODS
-from fakecoin.detect.evaluation.comparison import catchable, compare
+from fakecoin.detect.evaluation.comparison import catchable, compare, judge_with
 from fakecoin.detect.evaluation.provenance import provenance
 from fakecoin.detect.evaluation.recorded import recorded
-from fakecoin.detect.evaluation.verdicts import judge_with
+from fakecoin.detect.learned import LearnedFilter
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence
@@ -32,6 +32,7 @@ def command(
     method: Annotated[
         list[str] | None, typer.Option(help=f"Only these, of {', '.join(METHODS)}.")
     ] = None,
+    model: Annotated[Path | None, typer.Option(help="A model from `fakecoin fit`.")] = None,
     folds: Annotated[
         int, typer.Option(help="Refit the fitted methods, cross-validated by person.")
     ] = 0,
@@ -51,15 +52,17 @@ def command(
 ) -> int:
     """Compare the methods on sequences that people made up."""
     if not files:
-        if method or folds or leave_sources_out or train_only or save:
+        if method or model or folds or leave_sources_out or train_only or save:
             raise InputError("Those options need files of sequences to compare the methods on.")
         (print_json if json else print_comparison)(recorded())
         return 0
+    inputs = [*files, model] if model else files
     if save:
         if save.suffix != ".json":
             raise InputError(f"--save needs a name ending in .json, not {save}.")
-        require_writable(save, inputs=files)
+        require_writable(save, inputs=inputs)
 
+    learned = LearnedFilter.load(model) if model else None
     reading = read_sequences(files, options)
     methods = list(dict.fromkeys(method or METHODS))
     measured, training_only = _split(reading.sequences, train_only or [])
@@ -69,6 +72,7 @@ def command(
         comparison = compare(
             measured,
             methods=methods,
+            model=learned,
             folds=folds,
             leave_sources_out=leave_sources_out,
             training_only=training_only,
@@ -76,7 +80,8 @@ def command(
             workers=workers,
             progress=lambda share: bar.update(task, completed=share),
         )
-        real = judge_with([one for one in measured if one.is_fake is False], methods)
+        labelled_real = [one for one in measured if one.is_fake is False]
+        real = judge_with(labelled_real, methods, model=learned)
     accused = {
         name: {"called_fake": int(called.sum()), "judged": len(called)}
         for name in methods
@@ -84,6 +89,7 @@ def command(
     }
 
     arguments = [path.name for path in files] + [f"--method={name}" for name in method or []]
+    arguments += [f"--model={model.name}"] if model else []
     arguments += [f"--folds={folds}", f"--seed={seed}"]
     arguments += ["--leave-sources-out"] if leave_sources_out else []
     arguments += [f"--train-only={pattern}" for pattern in train_only or []]
@@ -98,7 +104,7 @@ def command(
         print_unmeasured(measured, accused)
     if save:
         text = jsonlib.dumps(comparison, separators=(",", ":")) + "\n"
-        write_file(save, text.encode(), inputs=files)
+        write_file(save, text.encode(), inputs=inputs)
     return finish(reading)
 
 

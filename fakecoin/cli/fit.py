@@ -11,9 +11,9 @@ from rich.progress import Progress
 from fakecoin.cli.output import JsonFlag, print_json, require_writable, say, write_file
 from fakecoin.cli.reading import FilesArgument, finish, reading_json, reading_options, warn_of_skips
 from fakecoin.detect.learned import LearnedFilter, fit
-from fakecoin.detect.learned.filter import MODEL_VARIABLE, SHIPPED_MODEL
 from fakecoin.detect.learned.fitting import SOURCE_WEIGHTS
 from fakecoin.detect.learned.windows import MIN_SEQUENCE_FLIPS, source_weight, usable
+from fakecoin.detect.registry import MODEL_VARIABLE
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence
@@ -67,7 +67,7 @@ def command(
             used,
             seed=seed,
             weights=weights,
-            start=LearnedFilter.load(SHIPPED_MODEL) if adapt else None,
+            start=LearnedFilter() if adapt else None,
             progress=lambda share: bar.update(task, completed=share),
         )
     write_file(output, fitted.model.to_json().encode(), inputs=files, overwrite=overwrite)

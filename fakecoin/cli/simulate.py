@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from fakecoin.cli.output import JsonFlag, print_json
+from fakecoin.detect import learned_filter
 from fakecoin.errors import InputError
 from fakecoin.flips import to_text
-from fakecoin.lessons.person import typical_person
 from fakecoin.simulate import PRESETS, Correlated, Drift, DriftingFaker, Source, TossedCoin
 
 _PRESET_NAMES = ", ".join([*PRESETS, "person"])
@@ -69,7 +69,7 @@ def command(
 
 def _preset(name: str) -> Source:
     if name == "person":
-        return typical_person()
+        return learned_filter()
     if name not in PRESETS:
         raise InputError(f"There is no preset {name!r}; choose from {_PRESET_NAMES}.")
     return PRESETS[name].source

@@ -2,7 +2,7 @@
 
 from fakecoin.detect.base import Detector, Judgement, Verdict
 from fakecoin.detect.live import LiveDetector
-from fakecoin.detect.registry import DEFAULT_METHOD, METHODS, get_detector
+from fakecoin.detect.registry import DEFAULT_METHOD, METHODS, get_detector, learned_filter
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -12,4 +12,5 @@ __all__ = [
     "LiveDetector",
     "Verdict",
     "get_detector",
+    "learned_filter",
 ]

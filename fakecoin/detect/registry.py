@@ -1,16 +1,23 @@
 """The one list of methods. Pages, commands and the benchmark all read it."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from fakecoin.detect.base import Detector
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence
 
+if TYPE_CHECKING:
+    from fakecoin.detect.learned import LearnedFilter
+
+MODEL_VARIABLE = "FAKECOIN_MODEL"
+
 # Named, not imported, so that scoring one sequence loads one method.
 _FACTORIES = {
-    "learned": "fakecoin.detect.learned:LearnedFilter",
+    "learned": "fakecoin.detect.registry:learned_filter",
     "paper": "fakecoin.detect.paper:PaperFilter",
     "varga": "fakecoin.detect.baselines.varga:Varga",
     "run-length": "fakecoin.detect.baselines.run_lengths:RunLengths",
@@ -42,6 +49,15 @@ def get_detector(method: str = DEFAULT_METHOD) -> Detector:
         raise InputError(f"There is no method {method!r}; choose from {', '.join(METHODS)}.")
     detector: Detector = resolve_name(_FACTORIES[method])()
     return detector
+
+
+@cache
+def learned_filter() -> "LearnedFilter":
+    """With the model that FAKECOIN_MODEL names, or else the shipped one. Nothing else reads it."""
+    from fakecoin.detect.learned import LearnedFilter
+
+    path = os.environ.get(MODEL_VARIABLE)
+    return LearnedFilter.load(path) if path else LearnedFilter()
 
 
 def fit_detector(method: str, sequences: Sequence[NamedSequence], *, seed: int = 0) -> Detector:

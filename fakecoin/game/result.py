@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fakecoin.detect import learned_filter
 from fakecoin.detect.evaluation.recorded import coins_caught, people_caught, rank_among_people
 from fakecoin.detect.habits import find_tells
-from fakecoin.detect.learned.filter import own_model
 from fakecoin.flips import parse_flips
 from fakecoin.game.opponents import FilterOpponent, Frame, Opponent
 from fakecoin.game.round import OPPONENTS, ROUND_LENGTHS, Game
@@ -60,7 +60,7 @@ def _title(game: Game, last: Frame) -> str:
 def _facts(game: Game, opponent: Opponent) -> Iterator[str]:
     method, flips = game.opponent, len(game.flips)
     lengths = _MEASURED_LENGTHS if isinstance(opponent, FilterOpponent) else ROUND_LENGTHS
-    measured = flips in lengths and not (method == "learned" and own_model())
+    measured = flips in lengths and (method != "learned" or learned_filter().is_shipped)
     if measured:
         yield (
             f"In {flips} flips it catches {people_caught(method, flips):.0%} of people, and "

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from fakecoin.detect import get_detector
+from fakecoin.detect import get_detector, learned_filter
 from fakecoin.flips import Flips
-from fakecoin.lessons.person import typical_person
 from fakecoin.simulate import IdealCoin
 
 ROUNDS = 5
@@ -29,7 +28,7 @@ def deal(seed: int) -> tuple[Pair, ...]:
     """The pairs of one game. None is chosen for being easy or hard."""
     rng = np.random.default_rng(seed)
     people, coins = (
-        source.sample(FLIPS, ROUNDS, rng=rng) for source in (typical_person(), IdealCoin())
+        source.sample(FLIPS, ROUNDS, rng=rng) for source in (learned_filter(), IdealCoin())
     )
     fakes = rng.integers(2, size=ROUNDS)
     sides = np.where(

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -73,3 +74,14 @@ def test_bad_options_get_one_line(run_cli, labelled, options, message):
     status, out, err = run_cli("benchmark", labelled, *options)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_a_model_of_ones_own_is_measured_and_marked(run_cli, labelled, monkeypatch):
+    monkeypatch.setattr("fakecoin.detect.calibration.NULL_SEQUENCES", 200)
+    model = Path(__file__).parents[1] / "learned" / "model-v1.json"
+    own, shipped = (
+        json.loads(run_cli("benchmark", labelled, *QUICK, "--json", *more)[1])["methods"]["learned"]
+        for more in (["--model", model], [])
+    )
+    assert (own["held_out"], shipped["held_out"]) == (False, True)
+    assert own["guessed"] != shipped["guessed"]

@@ -9,7 +9,7 @@ from fakecoin.detect.calibration import LEVELS
 from fakecoin.detect.evaluation import intervals, outcomes, wording
 from fakecoin.detect.evaluation.comparison import compare
 from fakecoin.detect.evaluation.results import main_length
-from fakecoin.detect.learned.filter import MODEL_VARIABLE, SHIPPED_MODEL
+from fakecoin.detect.learned import LearnedFilter
 from fakecoin.errors import InputError
 from fakecoin.files import read_sequences
 from fakecoin.flips import NamedSequence, parse_flips
@@ -137,17 +137,18 @@ def test_people_that_the_shipped_models_were_fitted_to_are_not_held_out(data_dir
     assert "not held-out" in wording.caveat(comparison)
 
 
-def test_strangers_are_held_out_even_if_they_type_what_everyone_does(monkeypatch):
+def test_strangers_are_held_out_even_if_they_type_what_everyone_does():
     sequences = [made("HT" * 50, "A"), made("H" * 100, "B")]
     assert not wording.caveat(compare(sequences, methods=["learned"]))
-    monkeypatch.setenv(MODEL_VARIABLE, str(SHIPPED_MODEL))
-    assert MODEL_VARIABLE in wording.caveat(compare(sequences, methods=["learned"]))
+    own = LearnedFilter(LearnedFilter().model)
+    assert "Your own model" in wording.caveat(compare(sequences, methods=["learned"], model=own))
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"folds": 1}, "between 2 and 20"),
+        ({"folds": 2, "model": LearnedFilter()}, "one given would go unused"),
         ({"folds": 3}, "at least 3 people"),
         ({"leave_sources_out": True}, "number of sources"),
         ({"training_only": [made("HT" * 20, "C")]}, "unused"),

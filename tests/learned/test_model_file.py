@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -29,10 +31,12 @@ def test_saving_and_loading_changes_nothing(learned, tmp_path):
     assert LearnedFilter.load(tmp_path / "model.json").judge(FLIPS) == learned.judge(FLIPS)
 
 
-def test_the_environment_can_replace_the_shipped_model(learned, monkeypatch):
+def test_the_environment_replaces_the_default_model_but_not_the_shipped_one(learned, monkeypatch):
     monkeypatch.setenv("FAKECOIN_MODEL", str(VERSION_1))
-    assert LearnedFilter().judge(FLIPS) == LearnedFilter.load(VERSION_1).judge(FLIPS)
-    assert LearnedFilter().judge(FLIPS) != learned.judge(FLIPS)
+    command = [sys.executable, "-m", "fakecoin", "score", FLIPS, "--json"]
+    (scored,) = json.loads(subprocess.check_output(command))
+    assert scored["score"] == LearnedFilter.load(VERSION_1).judge(FLIPS).score
+    assert LearnedFilter().judge(FLIPS).score == learned.judge(FLIPS).score != scored["score"]
 
 
 def changed(**changes):

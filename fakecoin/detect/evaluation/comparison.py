@@ -1,10 +1,11 @@
-"""Every method on the same made-up sequences."""
+"""Every method on the same sequences: how many made-up ones it catches, and its own verdicts."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from fakecoin.detect.base import Detector
+from fakecoin.detect.base import VERDICT_WORDS, Detector, Judgement
 from fakecoin.detect.calibration import LENGTHS, NULL_SEQUENCES, null_distribution
 from fakecoin.detect.evaluation.outcomes import Outcomes, held_out_outcomes, outcomes_of
 from fakecoin.detect.evaluation.people import People
@@ -12,10 +13,10 @@ from fakecoin.detect.evaluation.progress import Progress, ignore, steps
 from fakecoin.detect.evaluation.results import FORMAT_VERSION, Comparison
 from fakecoin.detect.evaluation.seen import count_seen
 from fakecoin.detect.evaluation.summary import Summary
-from fakecoin.detect.learned.filter import own_model
+from fakecoin.detect.learned import LearnedFilter
 from fakecoin.detect.registry import FITTED_METHODS, METHODS, get_detector
 from fakecoin.errors import InputError, require_within
-from fakecoin.flips import Ints, NamedSequence
+from fakecoin.flips import Floats, Ints, NamedSequence
 
 MAX_FOLDS = 20
 MAX_SEQUENCES = 100_000
@@ -25,6 +26,7 @@ def compare(
     sequences: Iterable[NamedSequence],
     *,
     methods: Sequence[str] = METHODS,
+    model: LearnedFilter | None = None,
     folds: int = 0,
     leave_sources_out: bool = False,
     training_only: Sequence[NamedSequence] = (),
@@ -34,13 +36,15 @@ def compare(
 ) -> Comparison:
     """Measure the methods on the `catchable` sequences.
 
-    With ``folds`` the fitted methods are cross-validated by person; otherwise the shipped models
-    are used. ``training_only`` sequences are added to every fit, and never measured. The fits
-    run in ``workers`` processes, which changes no result.
+    With ``folds`` the fitted methods are cross-validated by person; otherwise their default
+    models are used, or ``model`` for the learned filter. ``training_only`` sequences are added to
+    every fit, and never measured. The fits run in ``workers`` processes, which changes no result.
     """
+    if model and folds:
+        raise InputError("Folds fit their own models, so the one given would go unused.")
     fakes = catchable(sequences)
     _check(fakes, folds, leave_sources_out, training_only)
-    detectors = {method: get_detector(method) for method in methods}
+    detectors = _detectors(methods, model)
     fitted = [method for method in methods if method in FITTED_METHODS]
     splits = {"folds": People(fakes).folds(folds, seed)} if folds else {}
     if leave_sources_out:
@@ -70,7 +74,8 @@ def compare(
             shipped[method] = outcomes_of(detectors[method], fakes, report)
 
     seen = 0 if folds else count_seen(fakes)
-    summary = Summary(fakes, shipped | held_out["folds"], () if folds else _maybe_fitted_to(seen))
+    not_held_out = () if folds else _maybe_fitted_to(detectors, seen)
+    summary = Summary(fakes, shipped | held_out["folds"], not_held_out)
     return {
         "version": FORMAT_VERSION,
         "sequences": len(fakes),
@@ -128,8 +133,72 @@ def _source_numbers(sequences: Sequence[NamedSequence]) -> Ints:
     return numbers
 
 
-def _maybe_fitted_to(seen: int) -> Sequence[str]:
+def _detectors(methods: Sequence[str], model: LearnedFilter | None) -> dict[str, Detector]:
+    return {name: model if model and name == "learned" else get_detector(name) for name in methods}
+
+
+def _maybe_fitted_to(detectors: Mapping[str, Detector], seen: int) -> Sequence[str]:
     """The methods whose models may have been fitted to these people. A user's own may always."""
     if seen:
         return FITTED_METHODS
-    return ["learned"] if own_model() else []
+    return [
+        method
+        for method, detector in detectors.items()
+        if isinstance(detector, LearnedFilter) and not detector.is_shipped
+    ]
+
+
+LABEL_WORDS = {True: "made up", False: "real", None: "unlabelled"}
+
+_BATCH_ROWS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    sequences: Sequence[NamedSequence]
+    judgements: Mapping[str, Sequence[Judgement]]
+    """By method, in the order of the sequences."""
+
+    def called_fake(self, method: str, is_fake: bool | None) -> Floats:
+        """1 or 0 for each sequence with that label, but for those too short to tell."""
+        judged = zip(self.sequences, self.judgements[method], strict=True)
+        verdicts = [one.verdict for sequence, one in judged if sequence.is_fake is is_fake]
+        return np.array(
+            [verdict == "fake" for verdict in verdicts if verdict != "too short"], float
+        )
+
+    def columns(self) -> dict[str, list[object]]:
+        """A table with one row a sequence, and each method's verdict and score."""
+        table: dict[str, list[object]] = {
+            "id": [sequence.id for sequence in self.sequences],
+            "source": [sequence.source for sequence in self.sequences],
+            "label": [LABEL_WORDS[sequence.is_fake] for sequence in self.sequences],
+            "length": [len(sequence.flips) for sequence in self.sequences],
+        }
+        for method, judgements in self.judgements.items():
+            table[method] = [VERDICT_WORDS[judgement.verdict] for judgement in judgements]
+        for method, judgements in self.judgements.items():
+            table[f"{method} score"] = [judgement.score for judgement in judgements]
+        return table
+
+
+def judge_with(
+    sequences: Sequence[NamedSequence],
+    methods: Sequence[str] = METHODS,
+    progress: Progress = ignore,
+    model: LearnedFilter | None = None,
+) -> Verdicts:
+    """Judge every sequence with every method."""
+    # In order of length, so that a batch holds few lengths.
+    order = sorted(range(len(sequences)), key=lambda index: len(sequences[index].flips))
+    judgements = {}
+    detectors = _detectors(methods, model)
+    for method, report in steps(progress, relative_costs(detectors)):
+        judged: dict[int, Judgement] = {}
+        for first in range(0, len(order), _BATCH_ROWS):
+            report(first / len(order))
+            indices = order[first : first + _BATCH_ROWS]
+            batch = detectors[method].judge_all(sequences[index].flips for index in indices)
+            judged.update(zip(indices, batch, strict=True))
+        judgements[method] = [judged[index] for index in range(len(sequences))]
+    return Verdicts(sequences, judgements)

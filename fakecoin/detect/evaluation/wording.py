@@ -74,7 +74,7 @@ def caveat(comparison: Comparison) -> str:
     reason = (
         f"The shipped models were fitted to at least {seen:,} of these sequences."
         if seen
-        else "The model that FAKECOIN_MODEL names may have been fitted to these people."
+        else "Your own model may have been fitted to these people."
     )
     return f"{reason} The figures marked * are therefore not held-out accuracy."
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -23,18 +22,11 @@ from fakecoin.flips import Flips, Floats, Ints, Reals
 from fakecoin.simulate.source import Seed
 
 SHIPPED_MODEL = Path(__file__).with_name("people.json")
-MODEL_VARIABLE = "FAKECOIN_MODEL"
 
 _BLOCK_FLIPS = 1024
 """How many flips are worked on at once; more would fall out of the processor's cache."""
 _FRESH_START = 1e-5
 """The chance at each flip that a faker starts afresh, so that no weight ever reaches zero."""
-
-
-def own_model() -> Path | None:
-    """The model that the user has put in place of the shipped one."""
-    named = os.environ.get(MODEL_VARIABLE)
-    return Path(named) if named else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +63,7 @@ class LearnedState:
 class LearnedFilter(LiveDetector[LearnedState]):
     """Weighs people, as fitted, against both the ideal coin and coins tossed by hand.
 
-    Without a model it takes the file that FAKECOIN_MODEL names, or else the one in the package.
+    Without a model it takes the one in the package.
 
     >>> LearnedFilter().judge("HTHHTHTTHT" * 5).verdict
     'fake'
@@ -81,7 +73,8 @@ class LearnedFilter(LiveDetector[LearnedState]):
     summary = "Learns your habits as you type, starting from those of hundreds of real people."
 
     def __init__(self, model: Model | None = None) -> None:
-        self.model = model or Model.read(own_model() or SHIPPED_MODEL)
+        self.model = model or Model.read(SHIPPED_MODEL)
+        self.is_shipped = model is None
         self._types = len(self.model.prior)
         general = np.full(len(patterns.PATTERN_NAMES), patterns.PATTERN_SHARE)
         fitted = self.model.prior * (1 - patterns.PATTERN_SHARE)

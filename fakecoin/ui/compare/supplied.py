@@ -8,9 +8,8 @@ import streamlit as st
 from fakecoin.detect import get_detector
 from fakecoin.detect.calibration import LENGTHS
 from fakecoin.detect.evaluation import intervals
-from fakecoin.detect.evaluation.comparison import catchable
+from fakecoin.detect.evaluation.comparison import LABEL_WORDS, Verdicts, catchable
 from fakecoin.detect.evaluation.seen import count_seen
-from fakecoin.detect.evaluation.verdicts import LABEL_WORDS, Verdicts
 from fakecoin.files.export import rows_to_csv, sequences_to_csv
 from fakecoin.flips import NamedSequence
 from fakecoin.report import colours

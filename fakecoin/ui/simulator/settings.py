@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from fakecoin.lessons.person import typical_person
+from fakecoin.detect import learned_filter
 from fakecoin.simulate import (
     PRESETS,
     Correlated,
@@ -73,7 +73,7 @@ class Settings:
             case Kind.TOSSED:
                 return TossedCoin(self.same_side)
             case Kind.PERSON:
-                return typical_person()
+                return learned_filter()
             case Kind.FIXED:
                 return Correlated(self.p, self.covariances)
         delta = self.delta if self.kind in SIGN_CHANGING else 0.0
