@@ -10,11 +10,11 @@ import numpy as np
 from benchmarks.rebuild import human_sequences
 from fakecoin.cli.output import print_table
 from fakecoin.detect import get_detector
-from fakecoin.detect.baselines.oracle import Oracle
+from fakecoin.detect.baselines.contexts import Oracle
 from fakecoin.detect.calibration import LENGTHS, MAIN_LEVEL
 from fakecoin.detect.evaluation.outcomes import outcomes_of
-from fakecoin.detect.evaluation.people import People
 from fakecoin.detect.evaluation.recorded import recorded
+from fakecoin.detect.evaluation.summary import People
 
 SHOWN = (50, 100, 199)
 USUAL_ORACLE = {"depth": 5, "expects_switch": False}

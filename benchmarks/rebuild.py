@@ -13,9 +13,9 @@ import sys
 from pathlib import Path
 
 from fakecoin.detect import METHODS, calibration, get_detector
-from fakecoin.detect.baselines import mom, mom_fit
+from fakecoin.detect.baselines import mom
 from fakecoin.detect.baselines.base import Baseline
-from fakecoin.detect.evaluation import seen
+from fakecoin.detect.evaluation import comparison
 from fakecoin.files import read_sequences
 
 
@@ -24,12 +24,12 @@ def human_sequences():
 
 
 def rebuild_mom():
-    mom.PARAMETERS_FILE.write_text(mom_fit.fit(human_sequences()).parameters.to_json() + "\n")
+    mom.PARAMETERS_FILE.write_text(mom.fit(human_sequences()).parameters.to_json() + "\n")
 
 
 def rebuild_digests():
-    digests = {seen.digest(sequence.flips) for sequence in human_sequences()} - {""}
-    seen.DIGESTS_FILE.write_text(" ".join(sorted(digests)) + "\n")
+    digests = {comparison.digest(sequence.flips) for sequence in human_sequences()} - {""}
+    comparison.DIGESTS_FILE.write_text(" ".join(sorted(digests)) + "\n")
 
 
 def rebuild_calibrations():

@@ -10,17 +10,21 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from fakecoin.cli.benchmark_tables import print_comparison, print_unmeasured
-from fakecoin.cli.output import JsonFlag, print_json, require_writable, write_file
+from fakecoin.cli.output import JsonFlag, print_json, print_table, require_writable, say, write_file
 from fakecoin.cli.reading import finish, print_accounts, reading_json, reading_options
-from fakecoin.detect import METHODS
-from fakecoin.detect.evaluation.comparison import catchable, compare, judge_with
-from fakecoin.detect.evaluation.provenance import provenance
+from fakecoin.detect import DEFAULT_METHOD, METHODS
+from fakecoin.detect.calibration import LENGTHS
+from fakecoin.detect.evaluation.comparison import catchable, compare, judge_with, provenance
 from fakecoin.detect.evaluation.recorded import recorded
+from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, main_length
 from fakecoin.detect.learned import LearnedFilter
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence
+from fakecoin.report import comparison as wording
+
+_PRINTED_LENGTHS = ("50", "100", "199")
+_SOURCE_COLUMNS = 6
 
 
 @reading_options
@@ -54,7 +58,7 @@ def command(
     if not files:
         if method or model or folds or leave_sources_out or train_only or save:
             raise InputError("Those options need files of sequences to compare the methods on.")
-        (print_json if json else print_comparison)(recorded())
+        (print_json if json else _print_comparison)(recorded())
         return 0
     inputs = [*files, model] if model else files
     if save:
@@ -100,8 +104,8 @@ def command(
         print_json({**comparison, "labelled_real": accused, **reading_json(reading)})
     else:
         print_accounts(reading)
-        print_comparison(comparison)
-        print_unmeasured(measured, accused)
+        _print_comparison(comparison)
+        _print_unmeasured(measured, accused)
     if save:
         text = jsonlib.dumps(comparison, separators=(",", ":")) + "\n"
         write_file(save, text.encode(), inputs=inputs)
@@ -123,3 +127,68 @@ def _split(
         [sequence for sequence in sequences if sequence.source not in for_training],
         catchable(sequence for sequence in sequences if sequence.source in for_training),
     )
+
+
+def _print_comparison(comparison: Comparison) -> None:
+    main, people = main_length(comparison), comparison["people"]
+    lengths = [length for length in people if length in (*_PRINTED_LENGTHS, main)]
+    say("Share caught in the first flips, with 5% of fair sequences accused (95% intervals)")
+    rows = [["people", *(f"{people[length]:,}" for length in lengths), "", ""]]
+    for name in wording.ranking(comparison, main):
+        result = comparison["methods"][name]
+        behind = result["at"][main]["behind"]
+        rows.append(
+            [
+                name + ("" if result["held_out"] else "*"),
+                *(wording.percent(result["at"][length]["caught"]) for length in lengths),
+                " ".join(wording.gap(behind)) if behind else "",
+                wording.percent(result["guessed"], 1) if "guessed" in result else "",
+            ]
+        )
+    headings = [f"{length} flips" for length in lengths]
+    print_table(["", *headings, f"against {DEFAULT_METHOD} at {main}", "next flip guessed"], rows)
+    say()
+    for length in lengths:
+        if sentences := wording.findings(comparison, length):
+            say(" ".join(sentences))
+    if caveat := wording.caveat(comparison):
+        say(f"{caveat} Add --folds 5 to measure them on people left out of the fitting.")
+    if comparison["folds"]:
+        say(f"The fitted methods are cross-validated by person, in {comparison['folds']} folds.")
+    if comparison["sources_left_out"]:
+        _print_sources(comparison, wording.ranking(comparison, main)[:_SOURCE_COLUMNS])
+
+
+def _print_sources(comparison: Comparison, methods: list[str]) -> None:
+    say()
+    say(f"Share caught at {MAIN_LENGTH} flips, with each source left out of the fitting")
+    print_table(
+        ["source", "people", *methods],
+        (
+            [
+                source,
+                result["people"],
+                *(f"{result['caught'][name]['value']:.0%}" for name in methods),
+            ]
+            for source, result in comparison["sources_left_out"].items()
+        ),
+    )
+
+
+def _print_unmeasured(sequences: list[NamedSequence], accused: dict[str, dict[str, int]]) -> None:
+    """What became of the sequences that are labelled real, unlabelled or too short."""
+    real = sum(sequence.is_fake is False for sequence in sequences)
+    if any(sequence.is_fake is None for sequence in sequences):
+        say("Sequences without a label are taken to be made up.")
+    if short := len(sequences) - real - len(catchable(sequences)):
+        say(f"Left out for having fewer than {LENGTHS[0]} flips: {short:,}.")
+    if accused:
+        say()
+        say("Whole sequences labelled real")
+        print_table(
+            ["", "called fake"],
+            (
+                [name, "{called_fake:,} of {judged:,}".format(**tally)]
+                for name, tally in accused.items()
+            ),
+        )

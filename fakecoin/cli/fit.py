@@ -11,8 +11,12 @@ from rich.progress import Progress
 from fakecoin.cli.output import JsonFlag, print_json, require_writable, say, write_file
 from fakecoin.cli.reading import FilesArgument, finish, reading_json, reading_options, warn_of_skips
 from fakecoin.detect.learned import LearnedFilter, fit
-from fakecoin.detect.learned.fitting import SOURCE_WEIGHTS
-from fakecoin.detect.learned.windows import MIN_SEQUENCE_FLIPS, source_weight, usable
+from fakecoin.detect.learned.fitting import (
+    MIN_SEQUENCE_FLIPS,
+    SOURCE_WEIGHTS,
+    source_weight,
+    usable,
+)
 from fakecoin.detect.registry import MODEL_VARIABLE
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_sequences

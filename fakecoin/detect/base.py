@@ -13,12 +13,6 @@ from fakecoin.flips import Flips, FlipsLike, Floats, as_flips
 
 Verdict: TypeAlias = Literal["fake", "real", "too short"]
 
-VERDICT_WORDS: dict[Verdict, str] = {
-    "fake": "fake",
-    "real": "not caught",  # Weak evidence proves nothing.
-    "too short": "too short to tell",
-}
-
 
 @dataclass(frozen=True)
 class Judgement:

@@ -13,13 +13,13 @@ from functools import lru_cache
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fakecoin.detect.base import Trace
 from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, faker_probability
-from fakecoin.detect.resampling import is_degenerate, systematic_ancestors
 from fakecoin.errors import require_within
 from fakecoin.flips import TAILS, Flips, Floats, Ints, Reals
-from fakecoin.simulate.signals import Drift, Shocks, chance_of_heads, keep_possible
+from fakecoin.simulate.drift import Drift, Shocks, chance_of_heads, keep_possible
 
 MAX_PARTICLES = 250_000
 MAX_LAGS = 8
@@ -254,3 +254,21 @@ def _cloud(state: PaperState) -> Cloud:
     mean, first_covariance = state.moments[:2, 0, sample].astype(float)
     points = np.column_stack([0.5 + first_covariance / 1.6, 0.5 + mean]).clip(0, 1).round(3)
     return Cloud("switches ← β₁ → repeats", "tails ← p → heads", list(map(tuple, points.tolist())))
+
+
+def is_degenerate(weights: Reals) -> NDArray[np.bool_]:
+    """Whether each row of normalised weights has an effective size under half its particles."""
+    return np.asarray((weights * weights).sum(axis=-1) > 2 / weights.shape[-1])
+
+
+def systematic_ancestors(weights: Reals, uniform: float) -> Ints:
+    """The particle that each new one copies, for each row of weights.
+
+    >>> systematic_ancestors(np.array([[0.0, 0.75, 0.0, 0.25]]), 0.5).tolist()
+    [[1, 1, 1, 3]]
+    """
+    rows, size = weights.shape
+    cumulative = weights.cumsum(axis=-1, dtype=np.float64)
+    born = np.floor(cumulative / cumulative[:, -1:] * size + uniform).astype(np.int64)
+    copies = np.diff(np.minimum(born, size), prepend=0)
+    return np.repeat(np.tile(np.arange(size), rows), copies.ravel()).reshape(rows, size)

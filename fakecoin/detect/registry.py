@@ -19,21 +19,21 @@ MODEL_VARIABLE = "FAKECOIN_MODEL"
 _FACTORIES = {
     "learned": "fakecoin.detect.registry:learned_filter",
     "paper": "fakecoin.detect.paper:PaperFilter",
-    "varga": "fakecoin.detect.baselines.varga:Varga",
-    "run-length": "fakecoin.detect.baselines.run_lengths:RunLengths",
-    "long-runs": "fakecoin.detect.baselines.run_lengths:LongRuns",
+    "varga": "fakecoin.detect.baselines.runs:Varga",
+    "run-length": "fakecoin.detect.baselines.runs:RunLengths",
+    "long-runs": "fakecoin.detect.baselines.runs:LongRuns",
     "binomial": "fakecoin.detect.baselines.patterns:Binomial",
     "frequency": "fakecoin.detect.baselines.patterns:Frequency",
-    "static": "fakecoin.detect.baselines.static:StaticCovariance",
-    "combined": "fakecoin.detect.baselines.combined:Combined",
-    "runs-test": "fakecoin.detect.baselines.runs_test:RunsTest",
-    "oracle": "fakecoin.detect.baselines.oracle:Oracle",
-    "ctw": "fakecoin.detect.baselines.ctw:ContextTree",
+    "static": "fakecoin.detect.baselines.patterns:StaticCovariance",
+    "combined": "fakecoin.detect.baselines.patterns:Combined",
+    "runs-test": "fakecoin.detect.baselines.runs:RunsTest",
+    "oracle": "fakecoin.detect.baselines.contexts:Oracle",
+    "ctw": "fakecoin.detect.baselines.contexts:ContextTree",
     "mom": "fakecoin.detect.baselines.mom:MarkovObservation",
 }
 _FITTERS = {
     "learned": "fakecoin.detect.learned:fit",
-    "mom": "fakecoin.detect.baselines.mom_fit:fit",
+    "mom": "fakecoin.detect.baselines.mom:fit",
 }
 
 METHODS = tuple(_FACTORIES)

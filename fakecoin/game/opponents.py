@@ -7,7 +7,7 @@ from itertools import accumulate, product
 from typing import NamedTuple, Protocol
 
 from fakecoin.detect import LiveDetector, get_detector
-from fakecoin.detect.baselines.varga import required_run
+from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.live import LOG_CAUGHT, Inside, chance_text, faker_probability
 from fakecoin.flips import current_runs, longest_run, parse_flips, run_lengths
 from fakecoin.game.round import MAX_GAME_FLIPS, Game

@@ -3,7 +3,7 @@
 import math
 from statistics import NormalDist
 
-from fakecoin.simulate.coins import SAME_SIDE_RATE
+from fakecoin.simulate.source import SAME_SIDE_RATE
 
 # Bartoš et al., "Fair coins tend to land on the same side they started" (arXiv:2310.04153).
 PUBLISHED_TOSSES = 350_757

@@ -4,13 +4,17 @@
 (5, 200)
 """
 
-from fakecoin.simulate.coins import IdealCoin, TossedCoin
-from fakecoin.simulate.correlated import Correlated, TimeVarying
-from fakecoin.simulate.drifting import DriftingFaker
-from fakecoin.simulate.moments import measure_moments
+from fakecoin.simulate.drift import Drift
 from fakecoin.simulate.presets import PRESETS, Preset
-from fakecoin.simulate.signals import Drift
-from fakecoin.simulate.source import Source
+from fakecoin.simulate.proposition import measure_moments
+from fakecoin.simulate.source import (
+    Correlated,
+    DriftingFaker,
+    IdealCoin,
+    Source,
+    TimeVarying,
+    TossedCoin,
+)
 
 __all__ = [
     "PRESETS",

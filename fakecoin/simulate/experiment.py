@@ -7,11 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fakecoin.flips import Flips, Floats, current_runs
-from fakecoin.simulate.coins import IdealCoin, TossedCoin
-from fakecoin.simulate.correlated import Correlated
-from fakecoin.simulate.drifting import DriftingFaker
-from fakecoin.simulate.moments import measure_moments
-from fakecoin.simulate.source import Source
+from fakecoin.simulate.proposition import measure_moments
+from fakecoin.simulate.source import Correlated, DriftingFaker, IdealCoin, Source, TossedCoin
 
 SEQUENCES = 100
 BAND = 0.9

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-from fakecoin.simulate.coins import IdealCoin, TossedCoin
-from fakecoin.simulate.correlated import Correlated
-from fakecoin.simulate.drifting import DriftingFaker
-from fakecoin.simulate.signals import Drift
-from fakecoin.simulate.source import Source
+from fakecoin.simulate.drift import Drift
+from fakecoin.simulate.source import Correlated, DriftingFaker, IdealCoin, Source, TossedCoin
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fakecoin.flips import Reals
+from fakecoin.errors import require_within
+from fakecoin.flips import Flips, Floats, Reals
 
 # BLAS orders longer sums by the size of the batch, which would round one path in different ways.
 _LAGS_AT_ONCE = 3
@@ -78,3 +79,26 @@ def covariance_term(windows: Reals, covariances: Reals) -> Reals:
 def _scaled_signs(lags: int, known: int, dtype: np.dtype[Any]) -> Reals:
     bits = np.arange(2**lags)[:, None] >> np.arange(lags) & 1
     return np.asarray((2 * bits - 1) / 2 ** (known + 1), dtype)
+
+
+def measure_moments(flips: Flips, lags: int) -> Floats:
+    """Each sequence's share of heads, then its covariances at each lag, on the last axis.
+
+    The covariances are of flips counted as ±1, from the shares of pairs (the paper's 3.8).
+
+    >>> measure_moments(np.array([1, 0, 1, 0, 1]), 1).tolist()
+    [0.6, -1.0]
+    """
+    require_within("The number of lags", lags, 0, flips.shape[-1] - 1)
+    moments = [_share(flips)]
+    for lag in range(1, lags + 1):
+        earlier, later = flips[..., :-lag], flips[..., lag:]
+        both = _share(earlier & later)
+        moments.append(4 * (both - _share(earlier) * _share(later)))
+    return np.stack(moments, axis=-1)
+
+
+def _share(flips: Flips) -> Floats:
+    """Counts packed bits, which is several times quicker than ``mean``."""
+    heads = np.bitwise_count(np.packbits(flips, axis=-1)).sum(axis=-1)
+    return np.asarray(heads / flips.shape[-1])

@@ -1,16 +1,42 @@
-"""What every source of flips offers, and how much may be asked of one."""
+"""The sources of flips: real coins, and fakers whose habits are fixed, set by flip, or drift."""
 
-from typing import Protocol, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from fakecoin.errors import InputError, require_within
-from fakecoin.flips import MAX_FLIPS, Flips
+from fakecoin.flips import MAX_FLIPS, Flips, Floats, Reals
+from fakecoin.simulate.bounds import MAX_LAGS, ROUNDING, impossible_flip, require_possible
+from fakecoin.simulate.drift import Drift, DriftStep, chance_of_heads, keep_possible
+from fakecoin.simulate.proposition import NextFlip, next_flip
 
 Seed: TypeAlias = int | np.random.Generator | None
 
 MAX_COUNT = 1_000_000
 MAX_TOTAL_FLIPS = 100_000_000
+
+
+SAME_SIDE_RATE = 0.51
+"""How often a tossed coin lands as it started (Bartoš et al., arXiv:2310.04153)."""
+
+
+MAX_CHANCES = 2**23
+"""A time-varying setting holds 2^lags chances a flip: 32,768 flips at 8 lags, a million at 3."""
+
+# Below this many sequences, plain Python steps quicker than NumPy starts a call.
+_NARROW = 24
+
+
+MAX_DRIFTING_FLIPS = 100_000
+"""Each flip waits for the one before, so one long sequence cannot be drawn in bulk."""
+MAX_PATH_FLIPS = 5_000_000
+"""How many flips in all may be drawn with their paths."""
+
+_CACHED_NUMBERS = 2**17
 
 
 class Source(Protocol):
@@ -26,3 +52,197 @@ def require_size(flips: int, count: int, *, max_flips: int = MAX_FLIPS) -> None:
         raise InputError(
             f"A sample may have {MAX_TOTAL_FLIPS:,} flips in all; this has {flips * count:,}."
         )
+
+
+@dataclass(frozen=True)
+class IdealCoin:
+    """Independent flips, each heads with chance one half."""
+
+    def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
+        require_size(flips, count)
+        return np.random.default_rng(rng).integers(2, size=(count, flips), dtype=bool).view(np.int8)
+
+    def moments(self, lags: int) -> Floats:
+        """p, then the first ``lags`` covariances."""
+        return np.array([0.5] + [0.0] * lags)
+
+
+@dataclass(frozen=True)
+class TossedCoin:
+    """A fair coin that starts each toss on the side where it last landed."""
+
+    same_side: float = SAME_SIDE_RATE
+
+    def __post_init__(self) -> None:
+        require_within("The same-side rate", self.same_side, 0, 1)
+
+    def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
+        require_size(flips, count)
+        uniforms = np.random.default_rng(rng).random((count, flips), dtype=np.float32)
+        turns_over = uniforms >= self.same_side
+        turns_over[:, 0] = uniforms[:, 0] >= 0.5  # The first start is either side.
+        return np.logical_xor.accumulate(turns_over, axis=1).view(np.int8)
+
+    def moments(self, lags: int) -> Floats:
+        """p, then the first ``lags`` covariances."""
+        return np.append(0.5, (2 * self.same_side - 1.0) ** np.arange(1, lags + 1))
+
+
+@dataclass(frozen=True)
+class Correlated:
+    """A constant chance of heads p and covariances β₁, β₂, … of flips counted as ±1.
+
+    >>> Correlated(covariances=[-1]).sample(6, rng=0).tolist()
+    [[0, 1, 0, 1, 0, 1]]
+    """
+
+    p: float = 0.5
+    covariances: Sequence[float] = ()
+
+    def __post_init__(self) -> None:
+        require_possible(self.p, self.covariances)
+        object.__setattr__(self, "covariances", tuple(map(float, self.covariances)))
+
+    def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
+        settled = len(self.covariances) + 1
+        laws = _laws(np.full(settled, self.p), np.tile(self.covariances, (settled, 1)))
+        return _walk(laws, flips, count, rng)
+
+
+class TimeVarying:
+    """A chance of heads for each flip, and a row of covariances with the flips before it."""
+
+    def __init__(self, p: ArrayLike, covariances: ArrayLike) -> None:
+        p, covariances = np.asarray(p, dtype=float), np.asarray(covariances, dtype=float)
+        if p.ndim != 1 or covariances.ndim != 2 or len(p) != len(covariances):
+            raise InputError("Give one chance of heads, and one row of covariances, for each flip.")
+        lags = covariances.shape[1]
+        require_within("The number of covariances", lags, 0, MAX_LAGS)
+        require_within(f"With {lags} lags, the number of flips", len(p), 1, MAX_CHANCES >> lags)
+        for name, values, low in (("p", p[:, None], 0), ("Each covariance", covariances, -1)):
+            for flip, column in np.argwhere(~((low <= values) & (values <= 1)))[:1]:
+                require_within(f"{name} at flip {flip + 1:,}", values[flip, column], low, 1)
+
+        self.flips = len(p)
+        self._laws = _laws(p, covariances)
+        for flip in np.flatnonzero(~self._laws.possible(ROUNDING))[:1]:
+            step = NextFlip(self._laws.heads[:, flip], self._laws.tails[:, flip])
+            raise InputError(
+                f"The setting at flip {flip + 1:,} is impossible: "
+                f"{impossible_flip(step, min(lags, flip))}. Bring its covariances nearer to zero."
+            )
+
+    def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
+        require_size(flips, count, max_flips=self.flips)
+        return _walk(self._laws, flips, count, rng)
+
+
+def _laws(p: Floats, covariances: Floats) -> NextFlip:
+    """Proposition 3.1 for all flips at once: windows on the first axis, flips on the second.
+
+    A flip's windows depend only on the ``lags`` settings before it, so each flip is its own short
+    path. As in the paper's remark, independent fair flips stand before the first.
+    """
+    flips, lags = covariances.shape
+    p = np.pad(p, (lags, 0), constant_values=0.5)
+    by_lag = np.pad(np.tril(covariances, k=-1).T, ((0, 0), (lags, 0)))
+    windows: Reals = np.ones((1, flips))
+    for first in range(lags):
+        path = slice(first, first + flips)
+        windows = next_flip(windows, p[path], by_lag[:, path]).windows(lags)
+    return next_flip(windows, p[lags:], by_lag[:, lags:])
+
+
+def _walk(laws: NextFlip, flips: int, count: int, seed: Seed) -> Flips:
+    """Draw sequences. Flips past the last law keep to it."""
+    require_size(flips, count)
+    rng = np.random.default_rng(seed)
+    size = len(laws.heads)
+    chances = (
+        (laws.heads / np.maximum(laws.heads + laws.tails, 1e-300)).T.astype(np.float32).ravel()
+    )
+
+    def heads(table: Any, uniforms: Iterable[Any]) -> Iterator[Any]:
+        """Works alike on one sequence's plain numbers and on arrays of many."""
+        offsets = chain(range(0, len(chances), size), repeat(len(chances) - size))
+        window = 0
+        for offset, uniform in zip(offsets, uniforms, strict=False):
+            flip = uniform < table[offset + window]
+            window = (2 * window + flip) & (size - 1)
+            yield flip
+
+    if count < _NARROW:
+        rows = (rng.random(flips, dtype=np.float32).data for _ in range(count))
+        return np.array([np.fromiter(heads(chances.data, row), np.int8, flips) for row in rows])
+    columns = (rng.random(count, dtype=np.float32) for _ in range(flips))
+    return np.fromiter(heads(chances, columns), (np.int8, count), flips).T.copy()
+
+
+@dataclass(frozen=True, eq=False)
+class DriftedFlips:
+    flips: Flips
+    moments: Reals
+    """The p and covariances behind each flip, by sequence, flip and moment."""
+    rejected_share: float
+    """The share of drift steps not taken, because they led to an impossible setting."""
+
+
+@dataclass(frozen=True)
+class DriftingFaker:
+    """A faker who starts from p and these covariances, one for each lag that may drift."""
+
+    p: float = 0.5
+    covariances: Sequence[float] = (0.0, 0.0, 0.0)
+    drift: Drift = Drift()  # noqa: RUF009 (frozen)
+
+    def __post_init__(self) -> None:
+        require_possible(self.p, self.covariances)
+        require_within("The number of drifting covariances", len(self.covariances), 1, MAX_LAGS)
+        object.__setattr__(self, "covariances", tuple(map(float, self.covariances)))
+
+    def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
+        return self.simulate(flips, count, rng=rng, paths=False).flips
+
+    def simulate(
+        self, flips: int, count: int = 1, *, rng: Seed = None, paths: bool = True
+    ) -> DriftedFlips:
+        """The flips that ``sample`` gives, with what lay behind them.
+
+        Without ``paths``, the result holds the moments of no sequence.
+        """
+        require_size(flips, count, max_flips=MAX_DRIFTING_FLIPS)
+        kept = count if paths else 0
+        require_within("With their paths, the number of flips", flips * kept, 0, MAX_PATH_FLIPS)
+        generator = np.random.default_rng(rng)
+        heads = np.empty((flips, count), dtype=np.int8)
+        moments = np.empty((flips, len(self.covariances) + 1, kept), dtype=np.float32)
+        rejected = 0
+        batch_size = _CACHED_NUMBERS >> len(self.covariances)
+        for first in range(0, count, batch_size):
+            batch = slice(first, first + batch_size)
+            steps = self._steps(min(batch_size, count - first), generator)
+            for position, (flip, step) in zip(range(flips), steps, strict=False):
+                heads[position, batch] = flip
+                rejected += step.rejected
+                if paths:
+                    moments[position, :, batch] = step.moments
+        moments[:, 0] = chance_of_heads(moments.swapaxes(0, 1))
+        return DriftedFlips(heads.T.copy(), moments.transpose(2, 0, 1), rejected / (flips * count))
+
+    def _steps(
+        self, count: int, rng: np.random.Generator
+    ) -> Iterator[tuple[NDArray[np.bool_], DriftStep]]:
+        lags = len(self.covariances)
+        start = np.array([2 * self.p - 1, *self.covariances], dtype=np.float32)
+        moments = np.repeat(start[:, None], count, axis=1)
+        windows: Reals = np.ones((1, count), dtype=np.float32)
+        recent, sequences = np.zeros(count, dtype=np.int64), np.arange(count)
+        step = keep_possible(windows, moments, moments.copy())
+        while True:
+            seen = recent * count + sequences
+            uniforms = rng.random(count, dtype=np.float32)
+            flip = uniforms * windows.take(seen) < step.next_flip.heads.take(seen)
+            yield flip, step
+            windows = step.next_flip.windows(lags)
+            recent = (2 * recent + flip) & (len(windows) - 1)
+            step = keep_possible(windows, step.moments, self.drift.propose(step.moments, rng))

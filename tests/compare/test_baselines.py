@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from fakecoin.detect import METHODS, get_detector
-from fakecoin.detect.baselines.ctw import ContextTree
-from fakecoin.detect.baselines.oracle import Oracle
+from fakecoin.detect.baselines.contexts import ContextTree, Oracle
 from fakecoin.errors import InputError
 from fakecoin.flips import parse_flips
 

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from fakecoin.detect import METHODS, calibration, get_detector
-from fakecoin.detect.baselines.static import StaticCovariance
-from fakecoin.detect.baselines.varga import required_run
+from fakecoin.detect.baselines.patterns import StaticCovariance
+from fakecoin.detect.baselines.runs import required_run
 from fakecoin.flips import MAX_FLIPS
 
 SIMULATED = sorted({*METHODS} - {"learned", "paper", "varga", "runs-test", "oracle"})

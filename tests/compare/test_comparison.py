@@ -6,13 +6,14 @@ from scipy import stats
 
 from fakecoin.detect import get_detector
 from fakecoin.detect.calibration import LEVELS
-from fakecoin.detect.evaluation import intervals, outcomes, wording
+from fakecoin.detect.evaluation import intervals, outcomes
 from fakecoin.detect.evaluation.comparison import compare
 from fakecoin.detect.evaluation.results import main_length
 from fakecoin.detect.learned import LearnedFilter
 from fakecoin.errors import InputError
 from fakecoin.files import read_sequences
 from fakecoin.flips import NamedSequence, parse_flips
+from fakecoin.report import comparison as wording
 from fakecoin.simulate import Correlated, IdealCoin
 
 # Eight alike, then no pattern that a short context tree or Varga's rule would notice.

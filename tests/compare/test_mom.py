@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fakecoin.detect import get_detector
-from fakecoin.detect.baselines import mom_fit
+from fakecoin.detect.baselines import mom
 from fakecoin.detect.baselines.mom import MarkovObservation, Parameters
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence, parse_flips
@@ -47,11 +47,11 @@ def test_blocks_predict_what_a_flip_at_a_time_does(flips):
 
 
 def test_fitting_recovers_the_model_that_made_the_flips(monkeypatch):
-    monkeypatch.setattr(mom_fit, "_STARTS", 3)
-    monkeypatch.setattr(mom_fit, "_HEATS", ((30, 1), (30, 1)))
+    monkeypatch.setattr(mom, "_STARTS", 3)
+    monkeypatch.setattr(mom, "_HEATS", ((30, 1), (30, 1)))
     rng = np.random.default_rng(0)
     people = [NamedSequence(str(n), sample(MOODS, 100 + n, rng)) for n in range(150)]
-    found = mom_fit.fit(people, states=2).parameters
+    found = mom.fit(people, states=2).parameters
     order = np.argsort(-found.p_heads[0])
     np.testing.assert_allclose(found.p_heads[:, order], MOODS.p_heads, atol=0.03)
     np.testing.assert_allclose(found.transitions[order][:, order], MOODS.transitions, atol=0.02)
@@ -60,6 +60,6 @@ def test_fitting_recovers_the_model_that_made_the_flips(monkeypatch):
 
 def test_fitting_needs_flips_and_a_sensible_number_of_states():
     with pytest.raises(InputError, match="two flips"):
-        mom_fit.fit([NamedSequence("1", parse_flips("H"))])
+        mom.fit([NamedSequence("1", parse_flips("H"))])
     with pytest.raises(InputError, match="between 2 and 8"):
-        mom_fit.fit([NamedSequence("1", parse_flips("HTH"))], states=9)
+        mom.fit([NamedSequence("1", parse_flips("HTH"))], states=9)

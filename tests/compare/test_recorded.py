@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from fakecoin.detect import METHODS
-from fakecoin.detect.evaluation.comparison import compare
-from fakecoin.detect.evaluation.provenance import provenance
+from fakecoin.detect.evaluation.comparison import compare, provenance
 from fakecoin.detect.evaluation.recorded import (
     coins_caught,
     people_caught,

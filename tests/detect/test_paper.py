@@ -7,8 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from fakecoin.detect.paper import PaperFilter
-from fakecoin.detect.resampling import systematic_ancestors
+from fakecoin.detect.paper import PaperFilter, systematic_ancestors
 from fakecoin.errors import InputError
 from fakecoin.files import read_sequences
 from fakecoin.flips import parse_flips

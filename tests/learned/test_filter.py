@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import betaln, logsumexp
 
-from fakecoin.detect.learned import tossed
+from fakecoin.detect.learned import unfitted
 from fakecoin.detect.live import LOG_CAUGHT, faker_probability
 from fakecoin.errors import InputError
 from fakecoin.files import read_sequences
@@ -57,10 +57,10 @@ def test_the_evidence_is_the_predictions_over_the_better_real_coin(learned):
     faker = np.log(2 * np.where(batch, trace.p_heads, 1 - trace.p_heads)).sum(axis=1)
     # The Beta-Bernoulli likelihood in closed form.
     switches = count_switches(batch)[:, None]
-    size = tossed.RATES * (1 - tossed.RATES) / tossed.SPREADS**2 - 1
-    a, b = size * tossed.RATES, size * (1 - tossed.RATES)
+    size = unfitted.TOSSER_RATES * (1 - unfitted.TOSSER_RATES) / unfitted.TOSSER_SPREADS**2 - 1
+    a, b = size * unfitted.TOSSER_RATES, size * (1 - unfitted.TOSSER_RATES)
     kinds = betaln(a + 299 - switches, b + switches) - betaln(a, b) + 299 * np.log(2)
-    tosser = logsumexp(kinds, b=tossed.SHARES, axis=1)
+    tosser = logsumexp(kinds, b=unfitted.TOSSER_SHARES, axis=1)
     assert (tosser > 0).any()
     assert (tosser < 0).any()
     assert trace.log_evidence[:, -1] == pytest.approx(faker - np.maximum(tosser, 0), abs=1e-8)

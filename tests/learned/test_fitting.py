@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fakecoin.detect.learned import LearnedFilter, fit, objective
-from fakecoin.detect.learned.windows import WINDOW, Windows
+from fakecoin.detect.learned import LearnedFilter, fit, fitting
+from fakecoin.detect.learned.fitting import WINDOW, Windows
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence, parse_flips, to_text
 from fakecoin.simulate import IdealCoin
@@ -31,16 +31,16 @@ def test_the_gradient_matches_finite_differences(learned):
     batch = batch._replace(features=batch.features.astype(float), steps=batch.steps.astype(float))
 
     def likelihood(model):
-        forward = objective.run(model, batch)
+        forward = fitting.run(model, batch)
         joint = forward.weights * (1 + forward.leans * batch.steps[:, :, None])
         paths = np.log(joint.sum(axis=2)).cumsum(axis=0).T
         lengths = np.count_nonzero(batch.signs, axis=0)
         return sum(
-            path[min(objective.FIRST_JUDGED, length) - 1 : length].mean()
+            path[min(fitting.FIRST_JUDGED, length) - 1 : length].mean()
             for path, length in zip(paths, lengths, strict=True)
         )
 
-    for name, slope in objective.gradient(learned.model, batch).items():
+    for name, slope in fitting.gradient(learned.model, batch).items():
         array = getattr(learned.model, name)
         nudge = 1e-7 * array * rng.normal(size=array.shape)
         above, below = (replace(learned.model, **{name: array + s * nudge}) for s in (1, -1))

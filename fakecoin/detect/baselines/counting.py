@@ -1,4 +1,6 @@
-"""Counting patterns in a whole batch at once."""
+"""Counting patterns in a whole batch at once, and exact thresholds for binomial counts."""
+
+from bisect import bisect_left
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,3 +80,16 @@ class Contexts:
         # Summed row by row, so that rounding does not depend on what else is in the batch.
         totals: Floats = values.reshape(self._shape).cumsum(axis=1, dtype=float).ravel() - values
         return totals - totals[self._firsts].repeat(self._sizes)
+
+
+def z_score(successes: Ints | int, trials: int) -> Floats | float:
+    """How many standard deviations the successes are above half of the trials."""
+    return (2 * successes - trials) / float(trials**0.5)
+
+
+def z_threshold(trials: int, chance: float) -> float:
+    """The lowest z-score that fair trials exceed with at most this chance."""
+    from scipy.special import bdtrc  # Slow to import, and the game needs only Varga's rule.
+
+    most = bisect_left(range(trials), -chance, key=lambda count: -float(bdtrc(count, trials, 0.5)))
+    return float(z_score(most, trials))

@@ -1,25 +1,43 @@
 """Every method on the same sequences: how many made-up ones it catches, and its own verdicts."""
 
+import hashlib
+import platform
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 
-from fakecoin.detect.base import VERDICT_WORDS, Detector, Judgement
+from fakecoin.detect.base import Detector, Judgement
+from fakecoin.detect.baselines.counting import pattern_counts
 from fakecoin.detect.calibration import LENGTHS, NULL_SEQUENCES, null_distribution
-from fakecoin.detect.evaluation.outcomes import Outcomes, held_out_outcomes, outcomes_of
-from fakecoin.detect.evaluation.people import People
-from fakecoin.detect.evaluation.progress import Progress, ignore, steps
-from fakecoin.detect.evaluation.results import FORMAT_VERSION, Comparison
-from fakecoin.detect.evaluation.seen import count_seen
-from fakecoin.detect.evaluation.summary import Summary
+from fakecoin.detect.evaluation.outcomes import (
+    BATCH_ROWS,
+    Outcomes,
+    Progress,
+    held_out_outcomes,
+    ignore,
+    outcomes_of,
+    steps,
+)
+from fakecoin.detect.evaluation.results import FORMAT_VERSION, Comparison, Provenance
+from fakecoin.detect.evaluation.summary import People, Summary
 from fakecoin.detect.learned import LearnedFilter
 from fakecoin.detect.registry import FITTED_METHODS, METHODS, get_detector
 from fakecoin.errors import InputError, require_within
-from fakecoin.flips import Floats, Ints, NamedSequence
+from fakecoin.flips import Flips, Floats, Ints, NamedSequence, to_text
 
 MAX_FOLDS = 20
 MAX_SEQUENCES = 100_000
+
+
+DIGESTS_FILE = Path(__file__).with_name("fitted_digests.txt")
+
+_OPENING = 50
+_MIN_PATTERNS = 12
+"""An opening with fewer patterns of 6 flips, such as HTHTHT..., could be anybody's."""
 
 
 def compare(
@@ -148,11 +166,6 @@ def _maybe_fitted_to(detectors: Mapping[str, Detector], seen: int) -> Sequence[s
     ]
 
 
-LABEL_WORDS = {True: "made up", False: "real", None: "unlabelled"}
-
-_BATCH_ROWS = 64
-
-
 @dataclass(frozen=True, eq=False)
 class Verdicts:
     sequences: Sequence[NamedSequence]
@@ -166,20 +179,6 @@ class Verdicts:
         return np.array(
             [verdict == "fake" for verdict in verdicts if verdict != "too short"], float
         )
-
-    def columns(self) -> dict[str, list[object]]:
-        """A table with one row a sequence, and each method's verdict and score."""
-        table: dict[str, list[object]] = {
-            "id": [sequence.id for sequence in self.sequences],
-            "source": [sequence.source for sequence in self.sequences],
-            "label": [LABEL_WORDS[sequence.is_fake] for sequence in self.sequences],
-            "length": [len(sequence.flips) for sequence in self.sequences],
-        }
-        for method, judgements in self.judgements.items():
-            table[method] = [VERDICT_WORDS[judgement.verdict] for judgement in judgements]
-        for method, judgements in self.judgements.items():
-            table[f"{method} score"] = [judgement.score for judgement in judgements]
-        return table
 
 
 def judge_with(
@@ -195,10 +194,47 @@ def judge_with(
     detectors = _detectors(methods, model)
     for method, report in steps(progress, relative_costs(detectors)):
         judged: dict[int, Judgement] = {}
-        for first in range(0, len(order), _BATCH_ROWS):
+        for first in range(0, len(order), BATCH_ROWS):
             report(first / len(order))
-            indices = order[first : first + _BATCH_ROWS]
+            indices = order[first : first + BATCH_ROWS]
             batch = detectors[method].judge_all(sequences[index].flips for index in indices)
             judged.update(zip(indices, batch, strict=True))
         judgements[method] = [judged[index] for index in range(len(sequences))]
     return Verdicts(sequences, judgements)
+
+
+def count_seen(sequences: Iterable[NamedSequence]) -> int:
+    """How many of the sequences the shipped models were fitted to, or to a longer copy of."""
+    fitted = set(DIGESTS_FILE.read_text(encoding="ascii").split())
+    return sum(digest(sequence.flips) in fitted for sequence in sequences)
+
+
+def digest(flips: Flips) -> str:
+    """A short hash of the opening, whichever side is called heads; empty if that names nobody."""
+    opening = flips[:_OPENING]
+    if (
+        len(opening) < _OPENING
+        or np.count_nonzero(pattern_counts(opening[None], 6)) < _MIN_PATTERNS
+    ):
+        return ""
+    return hashlib.blake2b((opening != opening[0]).tobytes(), digest_size=5).hexdigest()
+
+
+def provenance(command: str, sequences: Iterable[NamedSequence]) -> Provenance:
+    """Each source's checksum is of its sequences as H and T, one a line."""
+    lines: dict[str, list[str]] = {}
+    for sequence in sequences:
+        lines.setdefault(sequence.source, []).append(f"{to_text(sequence.flips)}\n")
+    return {
+        "command": command,
+        "date": datetime.now(UTC).date().isoformat(),
+        "versions": {
+            "fakecoin": version("fakecoin"),
+            "numpy": version("numpy"),
+            "python": platform.python_version(),
+        },
+        "sha256": {
+            source: hashlib.sha256("".join(own).encode()).hexdigest()
+            for source, own in lines.items()
+        },
+    }

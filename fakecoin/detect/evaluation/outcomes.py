@@ -1,11 +1,12 @@
-"""What one method makes of each sequence, with the shipped model or with held-out fits."""
+"""What one method makes of each sequence, with a given model or with held-out fits."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
 from multiprocessing import get_context
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -17,14 +18,43 @@ from fakecoin.detect.calibration import (
     null_distribution,
     observe,
 )
-from fakecoin.detect.evaluation.progress import Progress, ignore
 from fakecoin.detect.registry import fit_detector
 from fakecoin.flips import Flips, Floats, Ints, NamedSequence
 
-_BATCH_ROWS = 64
+Progress: TypeAlias = Callable[[float], None]
+
+_Step = TypeVar("_Step")
+
+
+BATCH_ROWS = 64
 """Few enough for the slowest method to report its progress several times a second."""
 
 _Group = Sequence[NamedSequence]
+
+
+def ignore(share: float) -> None:
+    """For callers that show no progress."""
+
+
+def steps(progress: Progress, costs: Mapping[_Step, float]) -> Iterator[tuple[_Step, Progress]]:
+    """Each step, with a Progress that fills its part of the whole.
+
+    >>> for step, report in steps(print, {"cheap": 1, "costly": 3}):
+    ...     report(1 / 3 if step == "costly" else 0.0)
+    0.0
+    0.25
+    0.5
+    1.0
+    """
+    total, done = sum(costs.values()), 0.0
+    for step, cost in costs.items():
+        yield step, _part(progress, done / total, cost / total)
+        done += cost
+        progress(done / total)
+
+
+def _part(progress: Progress, start: float, size: float) -> Progress:
+    return lambda share: progress(start + size * share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +113,9 @@ def _fit_and_judge(
 
 
 def _padded_batches(sequences: _Group, progress: Progress) -> Iterator[tuple[Flips, Ints]]:
-    for first in range(0, len(sequences), _BATCH_ROWS):
+    for first in range(0, len(sequences), BATCH_ROWS):
         progress(first / len(sequences))
-        rows = [one.flips[:WATCHED_FLIPS] for one in sequences[first : first + _BATCH_ROWS]]
+        rows = [one.flips[:WATCHED_FLIPS] for one in sequences[first : first + BATCH_ROWS]]
         made = np.array([len(row) for row in rows])
         batch = np.zeros((len(rows), made.max()), dtype=np.int8)
         batch[np.arange(made.max()) < made[:, None]] = np.concatenate(rows)

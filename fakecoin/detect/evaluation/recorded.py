@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fakecoin.detect.baselines.varga import required_run
+from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.evaluation.results import QUANTILES, Comparison
 from fakecoin.simulate.runs import chance_of_no_run
 

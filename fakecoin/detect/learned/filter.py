@@ -9,13 +9,10 @@ from typing import Self
 import numpy as np
 
 from fakecoin.detect.base import Trace
-from fakecoin.detect.learned import patterns
+from fakecoin.detect.learned import unfitted
 from fakecoin.detect.learned.features import FEATURES, Signs, blank_history, look, to_signs
-from fakecoin.detect.learned.mixture import follow
-from fakecoin.detect.learned.model import Model
-from fakecoin.detect.learned.portraits import gauges, type_name
-from fakecoin.detect.learned.sampling import sample_people
-from fakecoin.detect.learned.tossed import TOSSER_LOG_PRIOR, tosser_leans
+from fakecoin.detect.learned.model import Model, follow, sample_people
+from fakecoin.detect.learned.traits import gauges, type_name
 from fakecoin.detect.live import Inside, LiveDetector, faker_probability
 from fakecoin.disk import write_whole
 from fakecoin.flips import Flips, Floats, Ints, Reals
@@ -38,7 +35,7 @@ class LearnedState:
     leans: Reals
     """Each type's prediction of the next flip."""
     sums: Floats
-    """The whole sequence's totals for `patterns.bias_lean`."""
+    """The whole sequence's totals for `unfitted.bias_lean`."""
     faker: Floats
     """The log likelihood over the ideal coin's."""
     tossers: Floats
@@ -76,10 +73,10 @@ class LearnedFilter(LiveDetector[LearnedState]):
         self.model = model or Model.read(SHIPPED_MODEL)
         self.is_shipped = model is None
         self._types = len(self.model.prior)
-        general = np.full(len(patterns.PATTERN_NAMES), patterns.PATTERN_SHARE)
-        fitted = self.model.prior * (1 - patterns.PATTERN_SHARE)
+        general = np.full(len(unfitted.PATTERN_NAMES), unfitted.PATTERN_SHARE)
+        fitted = self.model.prior * (1 - unfitted.PATTERN_SHARE)
         self._prior = _normalised(np.append(fitted, general / len(general)))
-        self._names = [*map(type_name, self.model.traits), *patterns.PATTERN_NAMES]
+        self._names = [*map(type_name, self.model.traits), *unfitted.PATTERN_NAMES]
         self._commonest_first = [self._names[index] for index in np.argsort(-self._prior)]
         transitions = np.eye(len(self._prior))
         transitions[: self._types, : self._types] = self.model.transitions
@@ -107,9 +104,9 @@ class LearnedFilter(LiveDetector[LearnedState]):
             history=blank_history(count),
             weights=np.tile(self._prior, (count, 1)),
             leans=np.zeros((count, len(self._prior))),
-            sums=np.zeros((count, 1 + patterns.LAGS)),
+            sums=np.zeros((count, 1 + unfitted.LAGS)),
             faker=np.zeros(count),
-            tossers=np.tile(TOSSER_LOG_PRIOR[:, None], count),
+            tossers=np.tile(unfitted.TOSSER_LOG_PRIOR[:, None], count),
             log_evidence=np.zeros(count),
             p_heads=np.full(count, 0.5),
         )
@@ -152,7 +149,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
         last = signs[-times - 1 :]
         steps = (last[1:] * last[:-1]).astype(float)
         seen = np.arange(state.seen, state.seen + times + 1.0)[:, None]
-        terms = patterns.bias_terms(signs, times)
+        terms = unfitted.bias_terms(signs, times)
         sums = np.concatenate([state.sums[None], terms[:-1] * new[:, :, None]]).cumsum(axis=0)
 
         view = look(signs)
@@ -160,13 +157,13 @@ class LearnedFilter(LiveDetector[LearnedState]):
         leans = np.empty((times + 1, *state.leans.shape))
         leans[0] = state.leans
         leans[1:, :, : self._types] = fitted.reshape(*new.shape, -1)
-        leans[1:, :, self._types : -1] = patterns.motif_leans(view.recall)
-        leans[:, :, -1] = patterns.bias_lean(sums, terms, seen)
+        leans[1:, :, self._types : -1] = unfitted.motif_leans(view.recall)
+        leans[:, :, -1] = unfitted.bias_lean(sums, terms, seen)
 
         weights = follow(state.weights, 1 + leans[:-1] * steps[:, :, None], self._transitions)
         lean = np.einsum("trk,trk->tr", weights, leans)
         faker = state.faker + np.log1p(lean[:-1] * steps).cumsum(axis=0)
-        tossed = tosser_leans(sums[:-1, :, 1], np.maximum(seen[:-1] - 1, 0))
+        tossed = unfitted.tosser_leans(sums[:-1, :, 1], np.maximum(seen[:-1] - 1, 0))
         tossers = state.tossers[:, None] + np.log1p(tossed * steps).cumsum(axis=1)
         # The smaller of the two ratios: the faker must beat whichever real coin fits better.
         evidence = faker - np.maximum(np.logaddexp.reduce(tossers), 0)

@@ -1,4 +1,9 @@
-"""The fitted faker types, and the file that holds them."""
+"""The fitted faker types: how they predict and turn into one another, and their file.
+
+A *lean* is a prediction: P(repeat the last flip) - P(switch). A *step* is what happened: 1 for a
+repeat, -1 for a switch, 0 for a first flip. So ``1 + lean * step`` is a prediction's likelihood
+over the ideal coin's.
+"""
 
 import json
 from dataclasses import dataclass, fields
@@ -7,10 +12,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from fakecoin.detect.learned.features import FEATURES
-from fakecoin.detect.learned.portraits import TRAITS
+from fakecoin.detect.learned.features import FEATURES, HISTORY, blank_history, look
+from fakecoin.detect.learned.traits import TRAITS
 from fakecoin.errors import InputError
-from fakecoin.flips import Reals
+from fakecoin.flips import Flips, Ints, Reals
+from fakecoin.simulate.source import Seed, require_size
 
 FORMAT = "fakecoin-model"
 VERSION = 1
@@ -20,6 +26,12 @@ MAX_UNITS = 256
 MAX_WEIGHT = 1_000
 MAX_LEAN = 0.999
 """No type is ever certain, so one slip cannot rule it out."""
+
+
+MAX_SAMPLE_FLIPS = 100_000
+"""Each flip needs the one before, so a long sequence is slow to draw."""
+
+_GROUP_ROWS = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,3 +149,43 @@ def _numbers(content: dict[str, Any], name: str) -> Reals:
 
 def _damaged(fault: str) -> InputError:
     return InputError(f"It is damaged ({fault}): fit it again.")
+
+
+def follow(weights: Reals, ratios: Reals, transitions: Reals) -> Reals:
+    """The types' weights before each flip and after the last.
+
+    ``ratios`` and the result have the axes time, sequence and type.
+    """
+    path = np.empty((len(ratios) + 1, *weights.shape), dtype=ratios.dtype)
+    path[0] = weights
+    ones = np.ones((len(transitions), 1), dtype=ratios.dtype)  # Sums faster than `sum`.
+    for before, ratio, after in zip(path, ratios, path[1:], strict=False):
+        joint = before * ratio
+        joint /= joint.dot(ones)
+        joint.dot(transitions, out=after)
+    return path
+
+
+def sample_people(model: Model, flips: int, count: int, seed: Seed) -> Flips:
+    require_size(flips, count, max_flips=MAX_SAMPLE_FLIPS)
+    rng = np.random.default_rng(seed)
+    sizes = np.diff([*range(0, count, _GROUP_ROWS), count])
+    return np.concatenate([_group(model, flips, size, rng) for size in sizes])
+
+
+def _group(model: Model, flips: int, count: int, rng: np.random.Generator) -> Flips:
+    signs = np.concatenate([blank_history(count), np.empty((flips, count), dtype=np.int8)])
+    signs[HISTORY] = rng.choice([-1, 1], count)
+    types = _draw(np.tile(model.prior, (count, 1)), rng)
+    for now in range(HISTORY + 1, len(signs)):
+        types = _draw(model.transitions[types], rng)
+        leans, _ = model.predict(look(signs[now - HISTORY - 1 : now]).features[:, 0].T)
+        repeats = rng.uniform(-1, 1, count) < leans[np.arange(count), types]
+        signs[now] = np.where(repeats, signs[now - 1], -signs[now - 1])
+    return np.ascontiguousarray(signs[HISTORY:].T > 0).view(np.int8)
+
+
+def _draw(chances: Reals, rng: np.random.Generator) -> Ints:
+    """One column from each row of chances."""
+    bounds = chances[:, :-1].cumsum(axis=1)
+    return np.asarray((rng.random((len(chances), 1)) > bounds).sum(axis=1))

@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from fakecoin.detect.calibration import LEVELS, MAIN_LEVEL
-from fakecoin.detect.evaluation import wording
 from fakecoin.detect.evaluation.results import Comparison, MethodResult
 from fakecoin.report import charts, colours
+from fakecoin.report import comparison as wording
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.compare.standings import featured
 from fakecoin.ui.compare.table import show_table

@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from fakecoin.detect import Judgement, get_detector
-from fakecoin.detect.base import VERDICT_WORDS
 from fakecoin.detect.baselines.base import MIN_FLIPS, Baseline
-from fakecoin.detect.baselines.varga import required_run
+from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.live import chance_text
 from fakecoin.flips import Flips, NamedSequence, parse_flips
+from fakecoin.report.comparison import VERDICT_WORDS
 from fakecoin.simulate import PRESETS
 from fakecoin.ui import handoff
 from fakecoin.ui.compare.jobs import verdicts_on

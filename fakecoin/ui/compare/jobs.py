@@ -8,7 +8,7 @@ import streamlit as st
 from fakecoin.detect import METHODS
 from fakecoin.detect.calibration import WATCHED_FLIPS
 from fakecoin.detect.evaluation.comparison import Verdicts, catchable, compare, judge_with
-from fakecoin.detect.evaluation.progress import Progress
+from fakecoin.detect.evaluation.outcomes import Progress
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fakecoin.detect.baselines.varga import HISTORICAL_RUN, required_run
+from fakecoin.detect.baselines.runs import HISTORICAL_RUN, required_run
 from fakecoin.detect.evaluation.recorded import recorded
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.simulate.runs import chance_of_no_run

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from fakecoin.detect.calibration import LENGTHS
-from fakecoin.detect.evaluation import wording
 from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, main_length
+from fakecoin.report import comparison as wording
 from fakecoin.ui.compare import curves, standings
 from fakecoin.ui.linked import Choice
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from fakecoin.detect.evaluation import wording
 from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, Estimate
 from fakecoin.report import colours
+from fakecoin.report import comparison as wording
 from fakecoin.ui.compare.table import bar, noted, show_table
 
 _FILTER_COLOURS = {"learned": colours.ACCENT, "paper": colours.HEADS, "mom": colours.TAILS}

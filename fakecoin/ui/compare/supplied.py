@@ -8,11 +8,11 @@ import streamlit as st
 from fakecoin.detect import get_detector
 from fakecoin.detect.calibration import LENGTHS
 from fakecoin.detect.evaluation import intervals
-from fakecoin.detect.evaluation.comparison import LABEL_WORDS, Verdicts, catchable
-from fakecoin.detect.evaluation.seen import count_seen
+from fakecoin.detect.evaluation.comparison import Verdicts, catchable, count_seen
 from fakecoin.files.export import rows_to_csv, sequences_to_csv
 from fakecoin.flips import NamedSequence
 from fakecoin.report import colours
+from fakecoin.report.comparison import LABEL_WORDS, verdict_columns
 from fakecoin.simulate import PRESETS
 from fakecoin.ui import handoff
 from fakecoin.ui.compare.jobs import comparison_of, verdicts_on
@@ -92,7 +92,7 @@ def _show_verdicts(verdicts: Verdicts) -> None:
             for method in verdicts.judgements
         ),
     )
-    columns = verdicts.columns()
+    columns = verdict_columns(verdicts)
     titles = {method: get_detector(method).title for method in verdicts.judgements}
     shown = ["id", "label", "length", *titles]
     st.dataframe({name: columns[name] for name in shown}, column_config=titles, hide_index=True)

@@ -14,7 +14,7 @@ from fakecoin.lessons.same_side import (
     tosses_needed,
 )
 from fakecoin.report import charts, colours
-from fakecoin.simulate.coins import SAME_SIDE_RATE
+from fakecoin.simulate.source import SAME_SIDE_RATE
 from fakecoin.ui.lessons.screen import (
     Place,
     Question,

@@ -14,7 +14,7 @@ from fakecoin.simulate import (
     TossedCoin,
 )
 from fakecoin.simulate.bounds import MAX_LAGS, why_impossible
-from fakecoin.simulate.coins import SAME_SIDE_RATE
+from fakecoin.simulate.source import SAME_SIDE_RATE
 from fakecoin.ui.linked import Choice, Control, Number
 
 

@@ -1,4 +1,10 @@
-"""General pattern models, which are not fitted: they catch what no person in the data did."""
+"""The filter's hypotheses that are not fitted to people.
+
+General pattern models catch what no person in the data did. Coins tossed by hand tend to land as
+they started (Bartoš et al., arXiv:2310.04153). Each toss starts where the last one landed, so a
+tosser's same-side rate is a rate of repeats. Its prior is a mixture of Beta distributions, and so
+the evidence is exact at any length.
+"""
 
 import numpy as np
 
@@ -15,6 +21,15 @@ _MOTIF_DEPTHS = np.array([4, 8, 12])
 _MOTIF_DOUBT = np.array([2, 1, 0.25])[:, None, None]
 _BIAS_DOUBT = 100
 _MAX_LEAN = 0.998
+
+
+TOSSER_SHARES = np.array([0.80, 0.17, 0.03])
+TOSSER_RATES = np.array([0.506, 0.52, 0.57])
+TOSSER_SPREADS = np.array([0.008, 0.018, 0.04])
+_SIZES = (TOSSER_RATES * (1 - TOSSER_RATES) / TOSSER_SPREADS**2 - 1)[:, None, None]
+_SURPLUSES = _SIZES * (2 * TOSSER_RATES - 1)[:, None, None]
+
+TOSSER_LOG_PRIOR = np.log(TOSSER_SHARES)
 
 
 def motif_leans(recall: Recall) -> Floats:
@@ -42,3 +57,11 @@ def bias_lean(sums: Floats, terms: Signs, seen: Floats) -> Floats:
     """
     towards_heads = np.einsum("trk,trk->tr", sums, terms) / (seen + _BIAS_DOUBT)
     return np.asarray(np.minimum(np.maximum(towards_heads, -_MAX_LEAN), _MAX_LEAN) * terms[:, :, 1])
+
+
+def tosser_leans(surplus: Floats, steps_seen: Floats) -> Floats:
+    """Each kind of tosser's lean after so many more repeats than switches.
+
+    Axes: kind, time, sequence.
+    """
+    return np.asarray((_SURPLUSES + surplus) / (_SIZES + steps_seen))

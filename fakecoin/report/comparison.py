@@ -1,12 +1,38 @@
-"""A comparison in sentences, for the page and the command line."""
+"""Verdicts and comparisons in words, for the pages and the command line."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+from fakecoin.detect import Verdict
 from fakecoin.detect.evaluation.results import Comparison, Estimate
+
+if TYPE_CHECKING:
+    from fakecoin.detect.evaluation.comparison import Verdicts
+
+VERDICT_WORDS: dict[Verdict, str] = {
+    "fake": "fake",
+    "real": "not caught",  # Weak evidence proves nothing.
+    "too short": "too short to tell",
+}
+LABEL_WORDS = {True: "made up", False: "real", None: "unlabelled"}
 
 Standing = Literal["behind", "tie", "ahead"]
 
 _VERBS: dict[Standing, str] = {"ahead": "loses to", "tie": "ties with"}
+
+
+def verdict_columns(verdicts: "Verdicts") -> dict[str, list[object]]:
+    """A table with one row a sequence, and each method's verdict and score."""
+    table: dict[str, list[object]] = {
+        "id": [sequence.id for sequence in verdicts.sequences],
+        "source": [sequence.source for sequence in verdicts.sequences],
+        "label": [LABEL_WORDS[sequence.is_fake] for sequence in verdicts.sequences],
+        "length": [len(sequence.flips) for sequence in verdicts.sequences],
+    }
+    for method, judgements in verdicts.judgements.items():
+        table[method] = [VERDICT_WORDS[judgement.verdict] for judgement in judgements]
+    for method, judgements in verdicts.judgements.items():
+        table[f"{method} score"] = [judgement.score for judgement in judgements]
+    return table
 
 
 def standing(behind: Estimate) -> Standing:

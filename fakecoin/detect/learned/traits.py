@@ -1,4 +1,4 @@
-"""Faker types and players in plain words."""
+"""Simple traits, by which faker types and players are described."""
 
 from typing import NamedTuple
 
