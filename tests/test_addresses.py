@@ -13,7 +13,7 @@ ABSURD = ["9" * 5_000, "-1e999", "nan", "", "\0<b>*", "1e308"]
 # The pages, and the views of them that have controls of their own.
 VIEWS = [
     ("streamlit_app.py", {}),
-    ("pages/simulator.py", {"show": "Habits"}),
+    ("pages/simulator.py", {"length": "50"}),
     ("pages/compare.py", {}),
     ("pages/compare.py", {"view": "simulated", "count": "10"}),
     ("pages/lessons.py", {}),
@@ -21,7 +21,7 @@ VIEWS = [
     ("pages/study.py", {}),
     ("pages/audit.py", {"view": "Re-coding"}),
 ]
-UNBOUND_KEYS = {"view", "data", "room", "teach", "game", "without"}
+UNBOUND_KEYS = {"view", "data", "room", "teach", "game", "without", "all"}
 
 
 def opened(page, query):

@@ -1,20 +1,18 @@
 """How soon each detector catches a source, worked out a little at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fakecoin.detect import METHODS, LiveDetector, get_detector
-from fakecoin.detect.live import LOG_CAUGHT
-from fakecoin.detect.paper import PaperFilter
+from fakecoin.detect import get_detector
+from fakecoin.detect.calibration import LENGTHS, MAIN_LEVEL, null_distribution, observe
 from fakecoin.flips import Floats
 from fakecoin.simulate.experiment import SEQUENCES, Experiment, run
 
-_CHECKPOINTS = (25, 50, 100, 200)
+_CHECKPOINTS = (20, 50, 100, 199)
 # How many sequences are done after each round. Rounds are small, as a visitor's next move waits for
 # the one in progress. The paper's filter costs more than all the others together, so it starts with
 # fewer: a page can then answer at once.
@@ -23,21 +21,13 @@ _SLOW_ROUNDS = (2, *_ROUNDS)
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
-    """One detector's result so far."""
+class Power:
+    """One detector's result so far, with 5% of fair sequences accused at each checkpoint."""
 
     title: str
-    is_live: bool
-    caught: NDArray[np.bool_]
-    """By sequence and checkpoint."""
-
-    @property
-    def shares(self) -> Floats:
-        return np.asarray(self.caught.mean(axis=0))
-
-    @property
-    def is_final(self) -> bool:
-        return len(self.caught) == SEQUENCES
+    sequences: int
+    shares: Floats
+    """Caught, at each checkpoint."""
 
 
 def checkpoints(flips: int) -> list[int]:
@@ -45,27 +35,24 @@ def checkpoints(flips: int) -> list[int]:
     return [length for length in _CHECKPOINTS if length <= flips]
 
 
-def race(experiment: Experiment) -> Iterator[list[Standing]]:
-    """Every detector's standing, again and again on more sequences."""
+def race(experiment: Experiment, methods: Sequence[str]) -> Iterator[list[Power]]:
+    """Each method's power, again and again on more sequences."""
     for rounds in range(1, len(_SLOW_ROUNDS) + 1):
-        yield [_standing(experiment, method, rounds) for method in METHODS]
+        yield [_power(experiment, method, rounds) for method in methods]
 
 
-def _standing(experiment: Experiment, method: str, rounds: int) -> Standing:
-    detector = get_detector(method)
-    ends = _SLOW_ROUNDS if isinstance(detector, PaperFilter) else _ROUNDS
+def _power(experiment: Experiment, method: str, rounds: int) -> Power:
+    ends = _SLOW_ROUNDS if method == "paper" else _ROUNDS
     parts = pairwise((0, *ends[:rounds]))
     caught = np.vstack([_caught(experiment, method, *rows) for rows in parts])
-    return Standing(detector.title, isinstance(detector, LiveDetector), caught)
+    return Power(get_detector(method).title, len(caught), caught.mean(axis=0))
 
 
 @lru_cache(maxsize=2048)
-def _caught(experiment: Experiment, method: str, first: int, last: int) -> NDArray[np.bool_]:
-    """A live detector catches on reaching 20:1, as in the game. Others judge each length anew."""
+def _caught(experiment: Experiment, method: str, first: int, last: int) -> Floats:
+    """By sequence and checkpoint. As in a comparison, a tie with the threshold counts in part."""
     lengths = checkpoints(experiment.flips)
     detector, batch = get_detector(method), run(experiment).batch[first:last, : lengths[-1]]
-    if isinstance(detector, LiveDetector):
-        reached = np.logical_or.accumulate(detector.trace(batch).log_evidence >= LOG_CAUGHT, axis=1)
-        return reached[:, np.subtract(lengths, 1)]
-    judgements = (detector.judge_batch(batch[:, :length]) for length in lengths)
-    return np.array([[one.verdict == "fake" for one in column] for column in judgements]).T
+    scores = observe(detector, [(batch, np.full(len(batch), lengths[-1]))]).scores
+    accused = null_distribution(detector).accuse(scores)[:, :, MAIN_LEVEL]
+    return accused[:, [LENGTHS.index(length) for length in lengths]]

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from fakecoin.detect import METHODS, get_detector
+from fakecoin.detect import METHODS
+from fakecoin.detect.evaluation.comparison import compare
+from fakecoin.flips import NamedSequence
 from fakecoin.lessons.race import checkpoints, race
 from fakecoin.lessons.same_side import chance_of_seeing, tosses_needed
 from fakecoin.lessons.spot_the_fake import deal
@@ -35,15 +37,12 @@ def test_the_fake_takes_either_side_and_the_detector_mostly_finds_it():
     assert np.mean([pair.detector_pick == pair.fake for pair in pairs]) > 0.75
 
 
-def test_the_race_ends_on_each_detectors_own_verdicts():
+def test_the_race_ends_on_what_a_comparison_finds():
     experiment = Experiment(PRESETS["switches-too-often"].source, 50, seed=0)
-    *_, last = race(experiment)
-    batch = run(experiment).batch
-    assert checkpoints(50) == [25, 50]
-    for method, standing in zip(METHODS, last, strict=True):
-        judged = get_detector(method).judge_all(batch)
-        caught = [
-            bool(one.caught_at) if standing.is_live else one.verdict == "fake" for one in judged
-        ]
-        assert standing.is_final
-        assert standing.caught[:, -1].tolist() == caught
+    *_, last = race(experiment, METHODS)
+    fakers = [NamedSequence(str(n), flips) for n, flips in enumerate(run(experiment).batch)]
+    assert checkpoints(50) == [20, 50]
+    for power, result in zip(last, compare(fakers)["methods"].values(), strict=True):
+        caught = [result["at"][length]["caught"]["value"] for length in ("20", "50")]
+        assert (power.title, power.sequences) == (result["title"], 100)
+        assert power.shares == pytest.approx(caught, abs=1e-4)

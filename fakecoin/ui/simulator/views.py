@@ -4,11 +4,10 @@ import streamlit as st
 
 from fakecoin.simulate.experiment import Experiment, run
 from fakecoin.ui.linked import Choice
-from fakecoin.ui.simulator.detectors import show_detectors
 from fakecoin.ui.simulator.moments import show_moments, show_paths
+from fakecoin.ui.simulator.overview import show_detectors, show_runs
 from fakecoin.ui.simulator.paper import show_paper
 from fakecoin.ui.simulator.possible import show_possible
-from fakecoin.ui.simulator.runs import show_runs
 from fakecoin.ui.simulator.settings import Settings
 
 # Not "view": a page cannot hand another a parameter that it binds itself.
