@@ -5,10 +5,10 @@ from fakecoin.ui import bars
 from fakecoin.ui.frame import page
 from fakecoin.ui.linked import check_link
 from fakecoin.ui.preload import preload_charts
-from fakecoin.ui.simulator import STYLE, controls, possible
+from fakecoin.ui.simulator import STYLE, controls
 from fakecoin.ui.simulator.sequence import show_sequence
 from fakecoin.ui.simulator.settings import CONTROLS
-from fakecoin.ui.simulator.views import VIEW, show_view
+from fakecoin.ui.simulator.views import VIEW, show_possible, show_view
 from fakecoin.ui.tape import add_style
 
 with page("Simulator", "Build a faker"):
@@ -25,12 +25,12 @@ with page("Simulator", "Build a faker"):
         result = st.container(key="result")
         if settings.fault:
             with result:
-                nearest = possible.offer_nearest(settings)
-            possible.show_possible(settings, nearest)
+                nearest = controls.offer_nearest(settings)
+            show_possible(settings, nearest)
         else:
             experiment = Experiment(settings.source(), flips, seed)
             with result:
                 show_sequence(settings, run(experiment).batch)
             show_view(settings, experiment)
-    possible.load_solver()
+    controls.load_solver()
     preload_charts()

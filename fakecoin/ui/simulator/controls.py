@@ -1,10 +1,14 @@
-"""The simulator's presets and sliders."""
+"""The simulator's presets and sliders, and the way back from an impossible setting."""
 
 import secrets
+from dataclasses import replace
+from importlib import import_module
 from typing import Literal
 
 import streamlit as st
 
+from fakecoin.report.simulator import moment_names
+from fakecoin.simulate.bounds import nearest_possible
 from fakecoin.ui.simulator.settings import (
     COVARIANCES,
     DELTA,
@@ -18,7 +22,6 @@ from fakecoin.ui.simulator.settings import (
     SOURCE_CONTROLS,
     P,
     Settings,
-    moment_names,
     preset_title,
 )
 
@@ -82,3 +85,23 @@ def choose_sample() -> tuple[int, int]:
 
 def reseed() -> None:
     st.session_state[SEED.key] = secrets.randbelow(100_000)
+
+
+def load_solver() -> None:
+    """Import it while the visitor reads the page, not when they first drag a slider too far."""
+    import_module("scipy.optimize")
+
+
+def offer_nearest(settings: Settings) -> Settings:
+    """Explain an impossible setting, and offer the nearest possible one, which is returned."""
+    nearest = replace(settings, covariances=nearest_possible(settings.p, settings.covariances))
+    st.warning(f"**No flips can be drawn like this.** {settings.fault}", icon=":material/block:")
+    values = ", ".join(f"{value:.2f}" for value in nearest.covariances)
+    st.button(
+        f"Use the nearest possible: β = {values}",
+        type="primary",
+        key="nearest",
+        on_click=apply,
+        args=(nearest,),
+    )
+    return nearest

@@ -57,6 +57,10 @@ class Settings:
     delta: float = DELTA.default
 
     @property
+    def moments(self) -> tuple[float, ...]:
+        return self.p, *self.covariances
+
+    @property
     def fault(self) -> str | None:
         """Why no source can have these settings, if none can."""
         return why_impossible(self.p, self.covariances)
@@ -142,12 +146,3 @@ def preset_title(settings: Settings) -> str | None:
 def describe(settings: Settings) -> str:
     """One plain sentence about the source."""
     return _DESCRIPTIONS.get(preset_title(settings) or "") or _KIND_DESCRIPTIONS[settings.kind]
-
-
-def moment_names(lags: int) -> list[str]:
-    """Plain names for p and each covariance."""
-    copies = [
-        f"Copies {'the last flip' if lag == 1 else f'{lag} flips back'} (β{'₁₂₃₄₅₆₇₈'[lag - 1]})"
-        for lag in range(1, lags + 1)
-    ]
-    return ["Chance of heads (p)", *copies]

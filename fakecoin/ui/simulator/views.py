@@ -1,17 +1,29 @@
 """The tabs under the flips. Only the open one is computed."""
 
+import numpy as np
 import streamlit as st
 
-from fakecoin.simulate.experiment import Experiment, run
+from fakecoin.detect import METHODS
+from fakecoin.flips import Flips, Floats, longest_run
+from fakecoin.lessons.race import checkpoints, race
+from fakecoin.report import simulator as report
+from fakecoin.reproduce import Table, reproduce
+from fakecoin.simulate.experiment import SEQUENCES, Experiment, Outcome, mean_run_counts, run
+from fakecoin.simulate.runs import expected_runs_at_least, usual_longest_run
+from fakecoin.ui.bars import Bar, bars
+from fakecoin.ui.charts import show_chart
+from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.linked import Choice
-from fakecoin.ui.simulator.moments import show_moments, show_paths
-from fakecoin.ui.simulator.overview import show_detectors, show_runs
-from fakecoin.ui.simulator.paper import show_paper
-from fakecoin.ui.simulator.possible import show_possible
-from fakecoin.ui.simulator.settings import Settings
+from fakecoin.ui.simulator.settings import WITH_HABITS, Settings
 
 # Not "view": a page cannot hand another a parameter that it binds itself.
 VIEW = Choice("show", "Overview", ("Overview", "Habits", "What works", "The paper"))
+
+_SHOWN_FIRST = ("learned", "paper", "runs-test", "varga")
+_RUN_LENGTHS = ("1", "2", "3", "4", "5", "6", "7+")
+
+# The same for every visitor, so it is worked out once. Streamlit's caches cannot show progress.
+_papers_tables: list[Table] = []
 
 
 def show_view(settings: Settings, experiment: Experiment) -> None:
@@ -19,16 +31,109 @@ def show_view(settings: Settings, experiment: Experiment) -> None:
     if view == "What works":
         show_possible(settings)
     elif view == "The paper":
-        show_paper()
+        _show_paper()
     elif view == "Habits":
-        left, right = st.columns(2, gap="medium")
-        with left:
-            show_paths(run(experiment))
-        with right:
-            show_moments(run(experiment))
+        _show_habits(run(experiment))
     else:
         left, right = st.columns(2, gap="medium")
         with left:
-            show_runs(run(experiment).batch)
+            _show_runs(run(experiment).batch)
         with right:
-            show_detectors(experiment)
+            _show_detectors(experiment)
+
+
+def show_possible(settings: Settings, nearest: Settings | None = None) -> None:
+    if settings.kind not in WITH_HABITS:
+        st.caption("This source has no p or β to set, so the point below is an ideal coin's.")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.subheader("Where the method works", anchor=False)
+        up = _choose_second_axis(len(settings.covariances))
+        show_chart(
+            report.map_figure(settings.moments, up, nearest.moments if nearest else None), key="map"
+        )
+    with right:
+        st.subheader("Room for each covariance", anchor=False)
+        st.html(report.room_gauges(settings.p, settings.covariances))
+        st.caption(report.about_room(settings.p))
+
+
+def _choose_second_axis(lags: int) -> int:
+    if lags == 1:
+        return 0
+    names = report.moment_names(lags)
+    return st.selectbox(
+        "Second axis",
+        [*range(2, len(names)), 0],
+        format_func=lambda moment: f"Up the side: {names[moment]}",
+        label_visibility="collapsed",
+    )
+
+
+def _show_runs(batch: Flips) -> None:
+    flips = batch.shape[1]
+    ours = mean_run_counts(batch, len(_RUN_LENGTHS))
+    coin = -np.diff(expected_runs_at_least(flips, range(1, len(_RUN_LENGTHS) + 1)), append=0)
+    st.subheader("How long are its runs?", anchor=False)
+    key = report.legend(solid="this source", hollow="a fair coin")
+    st.html(f"{key}{bars(_bars(ours), _bars(coin), axis='Length of the run')}")
+    low, high = np.quantile(longest_run(batch), [0.05, 0.95], method="inverted_cdf")
+    coin_low, coin_high = usual_longest_run(flips)
+    st.caption(
+        f"The average number of runs in {flips} flips. Nine times in ten the longest is {low} to "
+        f"{high} flips; a fair coin's is {coin_low} to {coin_high}."
+    )
+
+
+def _bars(counts: Floats) -> list[Bar]:
+    return [
+        Bar(length, count, f"{count:.1f}" if count < 9.95 else f"{count:.0f}")
+        for length, count in zip(_RUN_LENGTHS, counts, strict=True)
+    ]
+
+
+def _show_detectors(experiment: Experiment) -> None:
+    """Draw a first look at once, then refine it. Call this last: it takes about a second."""
+    st.subheader("How soon is it caught?", anchor=False)
+    table = st.empty()
+    show_all = st.toggle(f"Show all {len(METHODS)} methods", key="all", bind="query-params")
+    st.caption(
+        f"The share of {SEQUENCES} simulated sequences caught, good to about 10 points. Each "
+        "method may accuse 5% of fair coins. A test that looks for just this source's habit can "
+        "beat the learned filter, which looks for all the habits of real people."
+    )
+    lengths = checkpoints(experiment.flips)
+    results = race(experiment, METHODS if show_all else _SHOWN_FIRST)
+    table.html(report.power_table(lengths, next(results)))
+    with heavy_job("Trying more sequences…") as progress:
+        for powers in results:
+            progress(min(power.sequences for power in powers) / SEQUENCES)
+            table.html(report.power_table(lengths, powers))
+
+
+def _show_habits(outcome: Outcome) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.subheader("Its habits, flip by flip", anchor=False)
+        show_chart(report.paths_figure(outcome), key="paths")
+        st.caption(report.about_paths(outcome))
+    with right:
+        st.subheader(f"{'Wanted' if outcome.is_set else 'Average'} against measured", anchor=False)
+        st.html(report.moment_gauges(outcome))
+        st.caption(report.about_band(outcome))
+
+
+def _show_paper() -> None:
+    st.markdown(
+        "The fakers here come from Kouritzin, Newton, Orsten and Wilson, *On Detecting Fake Coin "
+        "Flip Sequences* (2008). We recompute its tables, as `fakecoin reproduce` does."
+    )
+    offer = st.empty()
+    if not _papers_tables and offer.button("Recompute the tables (a few seconds)", type="primary"):
+        offer.empty()
+        with heavy_job("Recomputing the paper's tables…") as progress:
+            _papers_tables[:] = reproduce(progress=progress).tables()
+    for table in _papers_tables:
+        st.subheader(table.title, anchor=False)
+        st.markdown(f"{table.about} {table.finding}")
+        st.html(report.figures_table(table.headings, table.rows))

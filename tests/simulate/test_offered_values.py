@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from fakecoin.report.simulator import room_on_slider
 from fakecoin.simulate.bounds import why_impossible
-from fakecoin.ui.simulator.possible import room_on_slider
-from fakecoin.ui.simulator.settings import Kind, Settings
 
 
 def hundredths(low, high):
@@ -15,13 +12,12 @@ def hundredths(low, high):
 @given(hundredths(1, 99), st.lists(hundredths(-40, 40), min_size=1, max_size=3))
 @example(0.62, [0.0])
 def test_a_gauge_offers_exactly_the_stops_that_work(p, covariances):
-    settings = Settings(Kind.FIXED, p=p, covariances=tuple(covariances))
     working = [
         stop / 100
         for stop in range(-100, 101)
-        if not replace(settings, covariances=(stop / 100, *covariances[1:])).fault
+        if not why_impossible(p, [stop / 100, *covariances[1:]])
     ]
-    assert room_on_slider(1, settings) == ((working[0], working[-1]) if working else None)
+    assert room_on_slider(1, p, covariances) == ((working[0], working[-1]) if working else None)
 
 
 def test_a_refusal_names_ends_that_are_accepted():
