@@ -1,23 +1,31 @@
-"""The home page: the game."""
+"""The app, and its home page: the game."""
 
 import streamlit as st
 
-from fakecoin.ui.frame import PAGES, page
-from fakecoin.ui.game.view import game_pad
+from fakecoin.ui.launch import lifespan
 
-with page("Play"):
-    game_pad()
-    with st.expander("How it works"):
-        st.markdown(
-            "Before each flip the filter predicts what you will type. A coin cannot be predicted; "
-            "people can. Each good prediction adds to the evidence that you are a faker, and each "
-            "bad one takes from it. It starts at even odds and catches you at 20:1.\n\n"
-            "Heads is **H**, **1**, **←** or **↑**. Tails is **T**, **0**, **→** or **↓**. "
-            "**Backspace** undoes a flip or a restart, and you can paste flips straight in."
+if __name__ != "__main__":
+    # Streamlit imports this file once, to start the server, and then runs it as a page for every
+    # visit. The page's modules wait until then: their components need a running server.
+    app = st.App(__file__, lifespan=lifespan)
+else:
+    from fakecoin.ui.frame import PAGES, page
+    from fakecoin.ui.game.view import game_pad
+
+    with page("Play"):
+        game_pad()
+        with st.expander("How it works"):
+            st.markdown(
+                "Before each flip the filter predicts what you will type. A coin cannot be "
+                "predicted; people can. Each good prediction adds to the evidence that you are a "
+                "faker, and each bad one takes from it. It starts at even odds and catches you at "
+                "20:1.\n\n"
+                "Heads is **H**, **1**, **←** or **↑**. Tails is **T**, **0**, **→** or **↓**. "
+                "**Backspace** undoes a flip or a restart, and you can paste flips straight in."
+            )
+        st.page_link(
+            PAGES["Compare"],
+            query_params={"view": "game"},
+            label="See what every detector says about this game",
+            icon=":material/arrow_forward:",
         )
-    st.page_link(
-        PAGES["Compare"],
-        query_params={"view": "game"},
-        label="See what every detector says about this game",
-        icon=":material/arrow_forward:",
-    )

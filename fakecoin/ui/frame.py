@@ -13,6 +13,7 @@ from pathlib import Path
 import streamlit as st
 
 from fakecoin.errors import InputError
+from fakecoin.ui.reconnect import redraw_on_reconnect
 from fakecoin.ui.text import plain
 
 PAGES = {
@@ -34,6 +35,7 @@ def page(name: str, title: str = "", lead: str = "", *, navigation: bool = True)
     """Wrap a page's body. ``name`` is its key in PAGES; ``lead`` is one line under the title."""
     st.set_page_config(page_title=f"{name} · fakecoin", page_icon="🪙", layout="wide")
     st.html(f"<style>{_STYLE}</style>")
+    redraw_on_reconnect()
     if navigation:
         _navigation(name)
     if title:

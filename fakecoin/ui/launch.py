@@ -3,7 +3,7 @@
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
@@ -18,7 +18,6 @@ _APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.pa
 
 def serve(*, host: str, port: int | None, headless: bool) -> None:
     """Serve the app until interrupted. Without a port, Streamlit takes the first free one."""
-    patches.apply()
     options = [f"--server.address={host}"]
     if host not in ("0.0.0.0", "::"):
         options.append(f"--browser.serverAddress={host}")
@@ -26,7 +25,9 @@ def serve(*, host: str, port: int | None, headless: bool) -> None:
         options.append(f"--server.port={port}")
     if headless:
         options.append("--server.headless=true")
-    cli.main(["run", str(_APP_FOLDER / "streamlit_app.py"), *options], standalone_mode=False)
+    arguments = ["run", str(_APP_FOLDER / "streamlit_app.py"), *options]
+    with suppress(KeyboardInterrupt), cli.main.make_context("streamlit", arguments) as context:
+        cli.main.invoke(context)
 
 
 @asynccontextmanager

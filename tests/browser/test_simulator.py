@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from fakecoin.flips import to_text
 from fakecoin.simulate import PRESETS, Correlated
+from tests.server import AppServer
 
 
 def shown(source, seed=1):
@@ -68,3 +69,19 @@ def test_quick_presses_on_a_slider_leave_a_preset_for_good(app, visit):
         page.get_by_role("slider", name="Chance of heads").press("ArrowRight", delay=100)
     expect_flips(page, shown(Correlated(0.6, [0.3])))
     expect(page.get_by_role("slider", name="Chance of heads")).to_have_value("0.6")
+
+
+def test_the_download_works_after_the_server_has_forgotten_the_page(visit):
+    with AppServer() as app:
+        page = visit(f"{app.url}/simulator?b1=0.2&show=The+paper")
+        idle = page.locator("[data-test-script-state=notRunning]")
+        expect(page.get_by_text("Recompute the tables")).to_be_visible()
+        expect(idle).to_be_attached()
+        app.kill()
+        with page.expect_websocket() as reconnection:
+            app.start()
+        reconnection.value.wait_for_event("framereceived", lambda frame: b"Download" in frame)
+        expect(idle).to_be_attached()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download").click()
+        assert shown(Correlated(0.5, [0.2])) in download.value.path().read_text()

@@ -3,7 +3,6 @@
 from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fakecoin.errors import InputError
@@ -11,10 +10,6 @@ from fakecoin.files import File
 from fakecoin.ui.patches import release_upload
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.shelf import Shelf
-
-# Streamlit's server would write any upload over 1 MB to a temporary file. Zero means never; the
-# server still refuses what is larger than its maxUploadSize.
-MultiPartParser.spool_max_size = 0
 
 
 def take_files(shelf: Shelf[Any], label: str) -> None:
