@@ -9,8 +9,8 @@ if __name__ != "__main__":
     # visit. The page's modules wait until then: their components need a running server.
     app = st.App(__file__, lifespan=lifespan)
 else:
-    from fakecoin.ui.frame import PAGES, page
-    from fakecoin.ui.game.view import game_pad
+    from fakecoin.ui.frame import page
+    from fakecoin.ui.game.view import compare_link, game_pad
 
     with page("Play"):
         game_pad()
@@ -23,9 +23,4 @@ else:
                 "Heads is **H**, **1**, **←** or **↑**. Tails is **T**, **0**, **→** or **↓**. "
                 "**Backspace** undoes a flip or a restart, and you can paste flips straight in."
             )
-        st.page_link(
-            PAGES["Compare"],
-            query_params={"view": "game"},
-            label="See what every detector says about this game",
-            icon=":material/arrow_forward:",
-        )
+        compare_link()

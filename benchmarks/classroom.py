@@ -45,10 +45,13 @@ class Typist:
     join_seconds: float | None = None
     batch_seconds: list[float] = field(default_factory=list)
 
+    @property
+    def store(self):
+        return {"student": self.token}
+
 
 async def take_seat(visitor, typist):
     """Join, or come back, and return the pad's settings."""
-    await visitor.set_state("kept-student", held=typist.token)
     if await visitor.first_of("nickname", "view-") == "nickname":
         await visitor.fill("nickname", typist.nickname)
         await visitor.click("join-room")
@@ -64,7 +67,7 @@ async def take_part(url, code, typist, keys_a_second, delay):
     arrived = time.monotonic()
     # A student who is cut off stops; their missing flips then count as lost.
     with suppress(OSError, WebSocketException):
-        async with visit(url, "classroom", room=code) as visitor:
+        async with visit(url, "classroom", store=typist.store, room=code) as visitor:
             pad = await take_seat(visitor, typist)
             typist.join_seconds = time.monotonic() - arrived
             await asyncio.sleep(random.uniform(0, READING_SECONDS))
@@ -88,9 +91,8 @@ async def take_part(url, code, typist, keys_a_second, delay):
 
 async def run_class(app, instructor, typists, keys_a_second):
     """Run the round with the projector watching; return the app's peak memory in bytes."""
-    async with visit(app.url, "classroom", teach=instructor.code) as projector:
-        keyring = {"secrets": {instructor.code: instructor.secret}, "offered": ""}
-        await projector.set_state("kept-rooms", held=keyring)
+    store = {"rooms": json.dumps({instructor.code: instructor.secret})}
+    async with visit(app.url, "classroom", store=store, teach=instructor.code) as projector:
         await projector.first_of("OPEN-PLOT")
         delays = np.linspace(0, ARRIVAL_SECONDS, len(typists))
         students = asyncio.gather(

@@ -2,9 +2,9 @@
 
 It asks of the server what a browser would: every widget's state goes with each rerun, timed
 fragments are rerun on time, and large messages that it already holds are not sent again.
+It shows the page its store, and writes there what the page orders.
 
-    async with visit(app.url, "classroom", room=code) as visitor:
-        await visitor.set_state("kept-student", held="a token")
+    async with visit(app.url, "classroom", store={"student": "a token"}, room=code) as visitor:
         reply = await visitor.ask_pad(flips="HTTH")
 """
 
@@ -25,7 +25,7 @@ PAD_RETRY_SECONDS = (1.5, 3, 6, 6)
 
 
 @asynccontextmanager
-async def visit(url, page="", *, resuming=None, **query):
+async def visit(url, page="", *, store=(), resuming=None, **query):
     """Open a page of the app at `url`; the game is page "".
 
     `resuming` is an earlier visitor whose tab stayed open, and now reconnects to a new session.
@@ -33,7 +33,7 @@ async def visit(url, page="", *, resuming=None, **query):
     stream = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
     options = {"max_size": None, "compression": None, "ping_interval": None, "proxy": None}
     async with connect(stream, open_timeout=PATIENCE_SECONDS, **options) as socket:
-        visitor = Visitor(socket, url, page, urlencode(query), resuming)
+        visitor = Visitor(socket, url, page, urlencode(query), store, resuming)
         try:
             await visitor.redraw()
             yield visitor
@@ -44,7 +44,10 @@ async def visit(url, page="", *, resuming=None, **query):
 class Visitor:
     """Widgets are named by the start of their `key`. Methods wait until the page has drawn them."""
 
-    def __init__(self, socket, url, page, query, resuming):
+    def __init__(self, socket, url, page, query, store, resuming):
+        self._store = dict(store)
+        self._shown = set()
+        self._done = None
         self._socket = socket
         self._client = {"page_name": page, "query_string": query}
         self._client["context_info"] = {"url": f"{url}/{page}"}
@@ -127,9 +130,23 @@ class Visitor:
             with suppress(ConnectionClosed):
                 async for payload in self._socket:
                     self._take(ForwardMsg.FromString(payload))
+                    await self._show_store()
                     self._changed.set()
         finally:
             self._changed.set()
+
+    async def _show_store(self):
+        if "store" not in self._widgets:
+            return
+        _, starts, orders = await self.data("store")
+        done = orders[-1]["id"] if orders else self._done
+        if done != self._done or not self._shown.issuperset(starts):
+            for order in orders:
+                self._store |= order.get("write", {})
+            self._done = done
+            self._shown.update(starts)
+            view = {"starts": sorted(self._shown), "texts": self._store, "done": self._done}
+            await self.set_state("store", view=view)
 
     def _stop_timers(self, fragments=None):
         for fragment in list(self._timers) if fragments is None else fragments:

@@ -1,7 +1,6 @@
 from fakecoin.ui.frame import page
 from fakecoin.ui.record.forms import first_sitting
-from fakecoin.ui.record.sitting import draw_sitting
-from fakecoin.ui.record.storage import open_notebook
+from fakecoin.ui.record.sitting import draw_sitting, open_notebook, warn_of_blocked_storage
 
 with page("Record", "Record real tosses"):
     if notebook := open_notebook():
@@ -9,3 +8,4 @@ with page("Record", "Record real tosses"):
             draw_sitting(notebook)
         else:
             first_sitting(notebook)
+        warn_of_blocked_storage()

@@ -20,7 +20,8 @@ class AppServer:
 
     def __init__(self, command=(sys.executable, "-m", "fakecoin"), **environment):
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        base_path = environment.get("STREAMLIT_SERVER_BASE_URL_PATH", "")
+        self.url = f"http://127.0.0.1:{self.port}/{base_path}".rstrip("/")
         self.command = [*command, "--headless", "--port", str(self.port)]
         self._environment = os.environ | environment
 

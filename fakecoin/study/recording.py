@@ -17,7 +17,8 @@ MAX_NAME_LENGTH = 60
 FORMAT_VERSION = 1
 USUAL_KEYS = {"H": "h", "T": "t", "X": "x"}
 
-_TRIAL = re.compile(f"(?:X*+[HT]){{1,{TRIAL_LENGTH}}}")
+# Failed tosses go with the valid toss that follows them, or else with the last trial.
+_TRIAL = re.compile(f"(?:X*+[HT]){{1,{TRIAL_LENGTH}}}(?:X++$)?|X++$")
 
 
 class Row(NamedTuple):
@@ -57,7 +58,7 @@ class Sitting:
     def trials(self) -> Iterator[tuple[str, str]]:
         """Each trial's starting side and keys. The last trial may be unfinished."""
         start = self.start
-        for keys in _TRIAL.findall(self.entry.rstrip("X")):
+        for keys in _TRIAL.findall(self.entry):
             yield start, keys
             start = keys[-1]
 
@@ -81,6 +82,11 @@ class Notebook:
             self, sittings=(*self.sittings[:-1], replace(self.sittings[-1], entry=entry))
         )
 
+    @property
+    def tosses(self) -> int:
+        """Failed ones are not counted."""
+        return sum(len(sitting.entry) - sitting.entry.count("X") for sitting in self.sittings)
+
     def rows(self) -> list[Row]:
         """One row a trial. Each tosser's trials are numbered on from one sitting to the next."""
         numbers: Counter[str] = Counter()
@@ -99,7 +105,7 @@ class Notebook:
         return 1 + sum(len(list(s.trials())) for s in earlier if s.tosser == current.tosser)
 
     def study(self) -> Study:
-        return Study(tuple(map(_as_trial, self.rows())))
+        return Study(tuple(_as_trial(row) for row in self.rows() if row.sequence.strip("x")))
 
     def to_json(self) -> str:
         return json.dumps({"version": FORMAT_VERSION, **asdict(self)})

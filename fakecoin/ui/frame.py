@@ -9,10 +9,12 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from fakecoin.errors import InputError
+from fakecoin.ui import store
 from fakecoin.ui.reconnect import redraw_on_reconnect
 from fakecoin.ui.text import plain
 
@@ -36,6 +38,7 @@ def page(name: str, title: str = "", lead: str = "", *, navigation: bool = True)
     st.set_page_config(page_title=f"{name} · fakecoin", page_icon="🪙", layout="wide")
     st.html(f"<style>{_STYLE}</style>")
     redraw_on_reconnect()
+    store.connect(name)
     if navigation:
         _navigation(name)
     if title:
@@ -58,6 +61,11 @@ def reporting_errors() -> Iterator[None]:
             raise
         logging.getLogger(__name__).exception("A page failed")
         st.error("Something went wrong on our side. Reload the page to try again.")
+
+
+def dialog_button(label: str, key: str, **options: Any) -> bool:
+    """A button that opens a dialog. Pads and shortcuts ignore keys from the moment of its click."""
+    return st.button(label, key=f"dialog-{key}", **options)
 
 
 def _navigation(current: str) -> None:

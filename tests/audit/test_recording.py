@@ -18,12 +18,13 @@ def sitting(entry, tosser="A", coin="1 euro", start="H"):
 
 def test_a_trial_closes_at_100_valid_tosses_and_the_next_starts_where_it_landed():
     first = "XH" * 99 + "T"
-    assert list(sitting(first + "XHHXX").trials()) == [("H", first), ("T", "XHH")]
+    assert list(sitting(first + "XHHXX").trials()) == [("H", first), ("T", "XHHXX")]
+    assert list(sitting(first + "X").trials()) == [("H", first + "X")]
 
 
 def test_each_tosser_has_their_own_trial_numbers():
     notebook = Notebook(
-        (sitting("H" * 101), sitting("T", "B"), sitting("XX"), sitting("T", coin="2p"))
+        (sitting("H" * 101), sitting("T", "B"), sitting(""), sitting("T", coin="2p"))
     )
     assert [row[:3] for row in notebook.rows()] == [
         ("A", 1, "1 euro"),
@@ -40,7 +41,7 @@ def test_a_failed_toss_does_not_change_the_starting_side():
 
 @given(
     entry=st.builds(
-        lambda keys, n: keys * n + "HT", st.text("HTX", max_size=12), st.integers(1, 40)
+        lambda keys, n: "HT" + keys * n, st.text("HTX", max_size=12), st.integers(1, 40)
     ),
     tosser=st.sampled_from(["A", "NA", "007", "=1+1", 'Zoë "Z", jr', "H"]),
     coin=st.sampled_from(["", "0.50", "1 euro"]),

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from fakecoin.files import read_sequences
 from fakecoin.flips import to_text
+from tests.browser.visitor import button, pad
 from tests.chromium import PHONE
 from tests.server import AppServer
 
@@ -73,14 +74,6 @@ def test_a_round_with_a_refresh_and_a_server_restart(visit, tmp_path):
         expect(teacher.get_by_text("of 24 finished")).to_be_visible()
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
-def pad(page):
-    return page.get_by_test_id("flip-pad")
-
-
 def open_room(teacher):
     teacher.get_by_role("spinbutton").fill(str(len(FLIPS)))
     button(teacher, "Open a room").click()
@@ -122,7 +115,7 @@ def export(teacher, path):
 
 def delete_by_secret_link(teacher, laptop):
     button(teacher, "Manage").click()
-    button(teacher, "Copy the secret link").click()
+    button(teacher.get_by_role("dialog"), "Copy the secret link").click()
     link = teacher.evaluate("navigator.clipboard.readText()")
     address, secret = link.split("#key=")
     assert teacher.url == address

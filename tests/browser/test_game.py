@@ -8,17 +8,16 @@ from playwright.sync_api import expect
 from fakecoin.detect import get_detector
 from fakecoin.files import read_sequences
 from fakecoin.flips import to_text
+from fakecoin.game.replay import to_code
+from fakecoin.game.round import Game
 from fakecoin.simulate import IdealCoin
+from tests.browser.visitor import button, pad, place_of
 from tests.chromium import PHONE
 from tests.server import AppServer
 
 
-def pad(page):
-    return page.get_by_test_id("flip-pad")
-
-
 def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+    button(page, name).click()
 
 
 def expect_game(page, flips):
@@ -128,24 +127,67 @@ def test_bad_text_and_a_damaged_link_leave_the_game_as_it_was(play, app):
     expect_game(page, "HTTHT")
 
 
-def test_a_game_outlasts_a_refresh_another_page_and_a_restart_and_stays_private(play):
-    with AppServer() as server:
+def test_a_game_outlasts_another_page_and_stays_private(play):
+    page = play()
+    page.keyboard.type("hht")
+    expect_game(play(), "")
+    page.get_by_role("link", name="Lessons").click()
+    expect(pad(page)).to_have_count(0)
+    page.keyboard.type("tt")
+    page.get_by_role("link", name="Play").first.click()
+    expect_game(page, "HHT")
+
+
+def test_a_shorter_length_or_a_double_click_on_the_coin_leaves_the_round_in_play(play):
+    page, flips = play(), "HHT" * 21
+    page.keyboard.type(flips)
+    press(page, "50")
+    expect(page.get_by_text("The next round will be 50 flips")).to_be_visible()
+    expect_game(page, flips)
+
+    coin = place_of(page, "Let a real coin flip")
+    page.mouse.click(*coin)
+    expect(page.get_by_test_id("result")).to_be_visible()
+    page.mouse.click(*coin, click_count=2)
+    press(page, "Share link")
+    expect(page.get_by_test_id("replay-link")).to_be_visible()
+    finished = pad(page).get_attribute("data-flips")
+    assert (finished[:63], len(finished)) == (flips, 100)
+
+    press(page, "Play again")
+    expect(page.get_by_text("0 of 50 flips")).to_be_visible()
+    press(page, "Undo")
+    expect_game(page, finished)
+
+
+def test_a_friends_link_never_replaces_the_players_round(play, app):
+    page, friends = play(), "HT" * 25
+    page.keyboard.type("hht")
+    page.goto(f"{app.url}/?game={to_code(Game.of(friends))}")
+    expect_game(page, friends)
+    page.go_back()
+    expect_game(page, "HHT")
+    page.go_forward()
+    expect_game(page, friends)
+    press(page, "Play again")
+    page.keyboard.type("t")
+    expect_game(page, "HHTT")
+    page.go_back()
+    expect_game(page, "HHTT")
+
+
+def test_links_work_under_a_base_path_that_ends_in_a_pages_name(play):
+    with AppServer(STREAMLIT_SERVER_BASE_URL_PATH="coin-study") as server:
         page = play(server.url)
         page.keyboard.type("hht")
-        page.reload()
-        expect_game(page, "HHT")
-        expect_game(play(server.url), "")
-
-        page.get_by_role("link", name="Lessons").click()
-        expect(pad(page)).to_have_count(0)
-        page.keyboard.type("tt")
-        page.get_by_role("link", name="Play").first.click()
-        expect_game(page, "HHT")
-
-        server.kill()
-        page.keyboard.type("thththth")
-        server.start()
-        expect_game(page, "HHTTHTHTHTH")
+        press(page, "Share link")
+        expect(page.get_by_test_id("replay-link")).to_have_value(
+            f"{server.url}/?game={to_code(Game('HHT'))}"
+        )
+        page.goto(f"{server.url}/simulator?length=50")
+        flips = page.locator(".still-tape").get_attribute("aria-label")
+        press(page, "Open in the game")
+        expect_game(page, flips)
 
 
 def test_a_phone_plays_on_its_first_screen(play):

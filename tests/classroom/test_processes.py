@@ -18,10 +18,10 @@ def run(coroutine):
 
 async def enter(app, code, typist, count):
     """Sit down, send the first flips, and return what the pad was told the server held before."""
-    async with visit(app.url, "classroom", room=code) as visitor:
+    async with visit(app.url, "classroom", store=typist.store, room=code) as visitor:
         pad = await take_seat(visitor, typist)
         assert (await visitor.ask_pad(flips=typist.flips[:count]))["saved"] == count
-    return pad["saved"]
+    return pad["known"]
 
 
 def test_killing_the_server_in_mid_round_loses_no_acknowledged_flip(tmp_path):
@@ -31,7 +31,7 @@ def test_killing_the_server_in_mid_round_loses_no_acknowledged_flip(tmp_path):
         instructor = Instructor.open_room(database, 500)
 
     async def type_until_killed(app, typist):
-        async with visit(app.url, "classroom", room=instructor.code) as visitor:
+        async with visit(app.url, "classroom", store=typist.store, room=instructor.code) as visitor:
             await take_seat(visitor, typist)
             while True:
                 reply = await visitor.ask_pad(flips=typist.flips[: typist.acknowledged + 1])
@@ -75,11 +75,13 @@ def test_a_stale_tab_that_reconnects_overwrites_nothing(tmp_path):
     typist = Typist("Student 1", "HTHTTTT")
 
     async def use_two_tabs(app, code):
-        async with visit(app.url, "classroom", room=code) as stale:
+        async with visit(app.url, "classroom", store=typist.store, room=code) as stale:
             await take_seat(stale, typist)
             await stale.ask_pad(flips="HTH")
         await enter(app, code, typist, 7)
-        async with visit(app.url, "classroom", resuming=stale, room=code) as woken:
+        async with visit(
+            app.url, "classroom", store=typist.store, resuming=stale, room=code
+        ) as woken:
             await woken.redraw()
 
     with closing(Database(url)) as database, AppServer(FAKECOIN_DATABASE_URL=url) as app:
@@ -97,7 +99,6 @@ def test_without_a_database_the_game_plays_and_the_classroom_says_why_and_recove
         async with visit(app.url) as player:
             assert await player.data("view-game")
         async with visit(app.url, "classroom", room="BCDFGH") as student:
-            await student.set_state("kept-student", held="a token")
             assert "database cannot be created or opened" in await student.alert()
             folder.unlink()
             await student.first_of("find-room")

@@ -1,8 +1,8 @@
 from streamlit.testing.v1 import AppTest
 
-from fakecoin.ui.handoff import SentStudy
+from fakecoin.study.recording import Notebook, Sitting
 from tests.files.test_public_tosses import mirror  # noqa: F401 (a fixture)
-from tests.study.studies import same_side_study
+from tests.store import run_with_store
 
 
 def chooser():
@@ -16,13 +16,13 @@ def chooser():
         st.session_state["chosen"] = choose_study(needs_trials="audit" in st.session_state)
 
 
-def opened(data=None, **state):
+def opened(data=None, texts=(), **state):
     app = AppTest.from_function(chooser, default_timeout=60)
     for key, value in state.items():
         app.session_state[key] = value
     if data:
         app.query_params["data"] = data
-    return app.run()
+    return run_with_store(app, texts)
 
 
 def test_each_page_opens_on_tosses_that_it_can_use():
@@ -31,15 +31,17 @@ def test_each_page_opens_on_tosses_that_it_can_use():
     assert opened("thesis", audit=True).session_state["chosen"].source == "simulated"
 
 
-def test_a_study_sent_from_another_page_has_its_own_key():
-    first, second = (
-        opened("sent", sent_study=SentStudy("Recorded", same_side_study((hits, 10))))
-        for hits in (4, 6)
-    )
-    chosen = first.session_state["chosen"]
-    assert (chosen.label, chosen.study.tallies[0].same_side_only) == ("Recorded", 4)
-    assert chosen.key == first.run().session_state["chosen"].key
-    assert chosen.key != second.session_state["chosen"].key
+def test_the_recording_is_followed_and_has_a_new_key_only_when_it_changes():
+    notebook = Notebook((Sitting("a", "Tosser A", "", "H", "2024-03-05 10:10:00"),)).to_json()
+
+    def chosen(flips):
+        texts = {"notebook": notebook, "entry.record-a": f'{{"flips": "{flips}"}}'}
+        return run_with_store(app, texts).session_state["chosen"]
+
+    app = opened("recorded")
+    first, again, later = chosen("HXT"), chosen("HXT"), chosen("HXTT")
+    assert [one.study.trials[0].landings.tolist() for one in (first, later)] == [[1, 0], [1, 0, 0]]
+    assert first.key == again.key != later.key
 
 
 def test_the_public_tosses_are_fetched_only_when_asked_for(mirror, tmp_path, data_dir):  # noqa: F811

@@ -9,7 +9,7 @@ from fakecoin.classroom import Instructor, NoSuchRoomError, Stage
 from fakecoin.classroom.room import CODE_LENGTH, MAX_ROOM_FLIPS, MIN_ROOM_FLIPS, clean_code
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, visitor_address, waiting_for_storage
-from fakecoin.ui.classroom.keyring import Keyring, keep_secret, read_keyring
+from fakecoin.ui.classroom.keyring import keep_secret, own_secrets
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.wording import counted
 
@@ -25,26 +25,24 @@ _STEPS = {
 
 
 def entrance() -> None:
-    keyring = read_keyring()
-    # The browser's answer reruns the page, which would swallow a click made before it.
-    ready = keyring is not None
+    # Read first: the browser's answer reruns the page, which would swallow a click made before it.
+    secrets = own_secrets()
     students, instructors = st.columns([2, 3], border=True)
     with students:
         st.subheader("Students", anchor=False)
-        ask_for_code(ready=ready)
+        ask_for_code()
     with instructors:
         st.subheader("Instructors", anchor=False)
-        _offer_a_room(ready=ready)
+        _offer_a_room()
     with waiting_for_storage():
-        if keyring:
-            door().database.check()
-            _list_own_rooms(keyring)
+        door().database.check()
+        _list_own_rooms(secrets)
     st.space()
     for column, (step, detail) in zip(st.columns(len(_STEPS)), _STEPS.items(), strict=True):
         column.markdown(f"**{step}**  \n{detail}")
 
 
-def ask_for_code(*, ready: bool = True) -> None:
+def ask_for_code() -> None:
     with st.form("code", border=False):
         typed = st.text_input(
             "Room code",
@@ -52,16 +50,14 @@ def ask_for_code(*, ready: bool = True) -> None:
             max_chars=2 * CODE_LENGTH,
             autocomplete="off",
         )
-        submitted = st.form_submit_button(
-            "Find the room", key="find-room", width="stretch", disabled=not ready
-        )
+        submitted = st.form_submit_button("Find the room", key="find-room", width="stretch")
     if submitted:
         with reporting_errors():
             links.go_to("room", clean_code(typed))
             st.rerun()
 
 
-def _offer_a_room(*, ready: bool) -> None:
+def _offer_a_room() -> None:
     with st.form("room", border=False):
         with st.container(horizontal=True):
             length = st.number_input(
@@ -75,22 +71,18 @@ def _offer_a_room(*, ready: bool) -> None:
             )
             mode = st.segmented_control("Tasks", _MODES, default=next(iter(_MODES)), required=True)
         with st.container(horizontal=True):
-            real = st.form_submit_button(
-                "Open a room", type="primary", width="stretch", disabled=not ready
-            )
-            simulated = st.form_submit_button(
-                "Try with a simulated class", width="stretch", disabled=not ready
-            )
+            real = st.form_submit_button("Open a room", type="primary", width="stretch")
+            simulated = st.form_submit_button("Try with a simulated class", width="stretch")
     if real or simulated:
         with reporting_errors():
             instructor = _open_room(length, everyone_fakes=_MODES[mode], simulated=simulated)
-            keep_secret(instructor.code, instructor.secret)
+            keep_secret(instructor)
             links.go_to("teach", instructor.code)
             st.rerun()
 
 
 def _open_room(length: int, *, everyone_fakes: bool, simulated: bool) -> Instructor:
-    door().count_new_room(visitor_address())
+    door().count_new_room(visitor_address(), simulated=simulated)
     if not simulated:
         return Instructor.open_room(door().database, length, everyone_fakes=everyone_fakes)
     # Imported late, so that the entrance opens without loading the detector.
@@ -99,9 +91,9 @@ def _open_room(length: int, *, everyone_fakes: bool, simulated: bool) -> Instruc
     return open_simulated_room(door().database, length, everyone_fakes=everyone_fakes)
 
 
-def _list_own_rooms(keyring: Keyring) -> None:
+def _list_own_rooms(secrets: dict[str, str]) -> None:
     labels = {}
-    for code, secret in list(keyring.secrets.items())[::-1][:MAX_LISTED_ROOMS]:
+    for code, secret in list(secrets.items())[::-1][:MAX_LISTED_ROOMS]:
         with suppress(NoSuchRoomError):
             room, entries = Instructor(door().database, code, secret).look()
             offset = timedelta(minutes=st.context.timezone_offset or 0)

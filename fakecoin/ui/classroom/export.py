@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from fakecoin.classroom import Coin, Entry, Room, Task
-from fakecoin.classroom.data import class_sequences, physical_tosses
+from fakecoin.classroom import Coin, Entry, Instructor, Room, Task
 from fakecoin.files.export import rows_to_csv
 from fakecoin.files.fields import FORMAT_VERSION
 from fakecoin.files.options import Role
+from fakecoin.ui import handoff
 from fakecoin.ui.classroom.judging import judged
-from fakecoin.ui.handoff import open_in_compare, open_in_study
 
 _HEADINGS = ["id", "source", "label", "task", "guess", "p_faker", "flips", Role.FORMAT_VERSION]
 _TOSSES = {
@@ -43,31 +42,29 @@ def class_csv(room: Room, entries: Sequence[Entry]) -> bytes:
     return rows_to_csv(_HEADINGS, ([row[heading] for heading in _HEADINGS] for row in rows))
 
 
-def offer_the_flips(room: Room, entries: Sequence[Entry], *, key: str) -> None:
-    sequences, tosses = class_sequences(room, entries), physical_tosses(entries)
-    with st.container(horizontal=True):
-        if st.button(
-            "Compare detectors on this class",
-            key=f"{key}-compare",
-            icon=":material/leaderboard:",
-            disabled=not sequences,
-        ):
-            open_in_compare(room.label, sequences)
-        if st.button(
-            "Study the real coins' tosses",
-            key=f"{key}-study",
-            icon=":material/science:",
-            disabled=not tosses.trials,
-            help=None if tosses.trials else "Nobody tossed a coin by hand.",
-        ):
-            open_in_study(room.label, tosses)
-        st.download_button(
-            "Download as CSV",
-            class_csv(room, entries),
-            file_name=f"{room.label.replace(' ', '-')}.csv",
-            mime="text/csv",
-            key=f"{key}-csv",
-            on_click="ignore",
-            icon=":material/download:",
-            disabled=not sequences,
-        )
+def offer_the_flips(
+    instructor: Instructor, room: Room, entries: Sequence[Entry], *, key: str
+) -> None:
+    """Each button takes the flips as they are when it is pressed."""
+    by_hand = any(entry.coin in (Coin.HEADS_UP, Coin.TAILS_UP) for entry in entries)
+    if st.button(
+        "Compare detectors on this class", key=f"{key}-compare", icon=":material/leaderboard:"
+    ):
+        handoff.open_class_in_compare(room.code)
+    if st.button(
+        "Study the real coins' tosses",
+        key=f"{key}-study",
+        icon=":material/science:",
+        disabled=not by_hand,
+        help=None if by_hand else "Nobody tossed a coin by hand.",
+    ):
+        handoff.open_class_in_study(room.code)
+    st.download_button(
+        "Download as CSV",
+        lambda: class_csv(*instructor.look()),
+        file_name=f"{room.label.replace(' ', '-')}.csv",
+        mime="text/csv",
+        key=f"{key}-csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )

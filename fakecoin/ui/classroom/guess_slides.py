@@ -32,10 +32,12 @@ _GUESSES = {
 
 def show_class(room: Room, results: Sequence[Result], coins: RealCoins, joined: int) -> None:
     detail = "Each dot is one of you. The grey cloud is where real coins land."
-    if unfinished := sum(len(result.flips) < room.length for result in results):
-        detail += f" Unfinished, and judged on the flips they have: {unfinished}."
-    if left_out := joined - len(results):
-        detail += f" Left out with under {MIN_FLIPS} flips: {left_out}."
+    if unfinished := joined - sum(len(result.flips) == room.length for result in results):
+        detail += (
+            f" Waiting for flips from {counted(unfinished, 'student')}: any still on a phone come "
+            f"in if you reopen the room. Until then, each is judged on what has arrived, "
+            f"if that is {MIN_FLIPS} or more."
+        )
     st.html(heading("Who looks like a coin?" if room.everyone_fakes else "Who is faking?", detail))
     show_plot(coins.flips, [Dots("The class", results, colours.ACCENT, "circle")], named=False)
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from fakecoin.classroom import Entry, Instructor, NoSuchRoomError, Room, Stage
-from fakecoin.classroom.room import clean_code
+from fakecoin.classroom import Entry, Instructor, Room, Stage
+from fakecoin.ui import store
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, redraw_when, waiting_for_storage
-from fakecoin.ui.classroom.keyring import Keyring, keep_secret, read_keyring
+from fakecoin.ui.classroom.keyring import keep_secret, unlock
 from fakecoin.ui.classroom.lobby import lobby
 from fakecoin.ui.classroom.manage import manage_button
-from fakecoin.ui.classroom.markup import say_waiting_for_browser, use_styles
+from fakecoin.ui.classroom.markup import use_styles
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
 
@@ -28,12 +28,8 @@ _STEP_NAMES = {
 
 def instructor_screen(code: str) -> None:
     use_styles("projector")
-    keyring = read_keyring()
-    if keyring is None:
-        say_waiting_for_browser("Opening the room…")
-        return
     with waiting_for_storage():
-        instructor = _unlock(code, keyring)
+        instructor = unlock(code)
         if instructor is None:
             _show_locked(code)
             return
@@ -42,27 +38,13 @@ def instructor_screen(code: str) -> None:
         # Keyed by stage, so that nothing of one step lingers while the next is drawn.
         with st.container(key=f"stage-{room.stage.name}"):
             _show_stage(instructor, room, entries)
+        if not store.lasts():
+            st.warning(
+                "This browser's storage is blocked, so a refresh would lose the room's key. "
+                "Take a copy of it under **Manage**.",
+                icon=":material/key:",
+            )
         redraw_when(lambda: instructor.room() != room, every=POLL_SECONDS)
-
-
-def _unlock(code: str, keyring: Keyring) -> Instructor | None:
-    """A link's secret is kept only if it works: a broken link must not replace a good key."""
-    try:
-        code = clean_code(code)
-    except NoSuchRoomError:
-        return None
-    kept = keyring.secrets.get(code, "")
-    for secret in (kept, links.secret_in(keyring.offered)):
-        instructor = Instructor(door().database, code, secret)
-        try:
-            instructor.room()
-        except NoSuchRoomError:
-            continue
-        if secret != kept:
-            keep_secret(code, secret)
-            st.rerun()
-        return instructor
-    return None
 
 
 def _show_locked(code: str) -> None:
@@ -74,7 +56,7 @@ def _show_locked(code: str) -> None:
             with reporting_errors():
                 instructor = Instructor(door().database, code, links.secret_in(link))
                 instructor.room()
-                keep_secret(instructor.code, instructor.secret)
+                keep_secret(instructor)
                 st.rerun()
     with st.container(horizontal=True):
         st.button("Join as a student", type="primary", on_click=links.go_to, args=("room", code))
@@ -118,4 +100,4 @@ def _show_stage(instructor: Instructor, room: Room, entries: Sequence[Entry]) ->
     # Imported late, so that opening a room does not wait for the detector to load.
     from fakecoin.ui.classroom.reveal import reveal
 
-    reveal(room, entries)
+    reveal(instructor, room, entries)

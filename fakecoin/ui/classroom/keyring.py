@@ -1,57 +1,76 @@
-"""The instructor's secrets: kept by the browser, and never drawn on the page."""
+"""The instructor's secrets: kept in the store, and never drawn on the page."""
 
-from dataclasses import dataclass
+import json
 from pathlib import Path
 
 import streamlit as st
 
-_HERE = Path(__file__).parent
-_CHANGES = "keyring_changes"
+from fakecoin.classroom import Entry, Instructor, NoSuchRoomError, Room
+from fakecoin.classroom.room import clean_code
+from fakecoin.ui import store
+from fakecoin.ui.classroom import links
+from fakecoin.ui.classroom.connection import door
 
-_keyring = st.components.v2.component(
-    "classroom_keyring", js=(_HERE / "keyring.js").read_text(encoding="utf-8")
-)
+_ROOMS = "rooms"
+
 _copy_button = st.components.v2.component(
     "classroom_copy_button",
     html='<button class="class-copy"></button>',
-    js=(_HERE / "copy_button.js").read_text(encoding="utf-8"),
+    js=store.joined(Path(__file__).with_name("copy_button.js")),
     isolate_styles=False,
 )
 
 
-@dataclass(frozen=True)
-class Keyring:
-    secrets: dict[str, str]
+def own_secrets() -> dict[str, str]:
     """By room code, oldest first."""
-    offered: str
-    """The end of a secret link that this tab was opened with, not yet checked."""
+    secrets: dict[str, str] = json.loads(store.read(_ROOMS) or "{}")
+    return secrets
 
 
-def read_keyring() -> Keyring | None:
-    """What this browser holds, or None until it has answered and made every change.
-
-    Call it once a run.
-    """
-    changes: dict[str, str] = st.session_state.get(_CHANGES, {})
-    # A list, because Streamlit loads pandas to look inside a dictionary.
-    held = _keyring(key="kept-rooms", data=list(changes.items()), on_held_change=lambda: None).held
-    if held is None:
-        return None
-    keyring = Keyring(held["secrets"], held["offered"])
-    if any(keyring.secrets.get(code, "") != secret for code, secret in changes.items()):
-        return None
-    st.session_state[_CHANGES] = {}
-    return keyring
-
-
-def keep_secret(code: str, secret: str) -> None:
-    """Have the browser keep this from the next run on."""
-    st.session_state[_CHANGES] = st.session_state.get(_CHANGES, {}) | {code: secret}
+def keep_secret(instructor: Instructor) -> None:
+    secrets = own_secrets() | {instructor.code: instructor.secret}
+    store.write({_ROOMS: json.dumps(secrets)}, precious=True)
 
 
 def forget_secret(code: str) -> None:
-    keep_secret(code, "")
+    secrets = {other: secret for other, secret in own_secrets().items() if other != code}
+    store.write({_ROOMS: json.dumps(secrets)})
 
 
-def copy_button(label: str, text: str) -> None:
-    _copy_button(data=[label, text], width="content")
+def unlock(code: str) -> Instructor | None:
+    """The room, by this browser's secret or by the secret link that it was opened with."""
+    offer = f"{_ROOMS}.offered.{code}"  # Written by web/page.js.
+    try:
+        code = clean_code(code)
+    except NoSuchRoomError:
+        return None
+    kept = _opened(code, own_secrets().get(code, ""))
+    if link := store.read(offer):
+        # A link's secret is kept only if it works: a broken link must not replace a good key.
+        if not kept and (offered := _opened(code, links.secret_in(link))):
+            keep_secret(offered)
+        store.write({offer: ""})
+        st.rerun()
+    return kept
+
+
+def own_class(code: str) -> tuple[Room, tuple[Entry, ...]] | None:
+    instructor = unlock(code)
+    return instructor.look() if instructor else None
+
+
+def offer_the_key(instructor: Instructor, *, key: str) -> None:
+    link = links.secret_link(instructor.code, instructor.secret)
+    _copy_button(key=f"{key}-copy", data=["Copy the secret link", link], width="content")
+    if st.button("Download the room's key", key=f"{key}-key", icon=":material/key:"):
+        store.download(f"room-{instructor.code}-key.txt", f"{link}\n".encode(), "text/plain")
+        st.rerun()
+
+
+def _opened(code: str, secret: str) -> Instructor | None:
+    instructor = Instructor(door().database, code, secret)
+    try:
+        instructor.room()
+    except NoSuchRoomError:
+        return None
+    return instructor

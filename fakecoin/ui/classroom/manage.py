@@ -6,14 +6,14 @@ import streamlit as st
 
 from fakecoin.classroom import Entry, Instructor, Room
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.keyring import copy_button, forget_secret
-from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.classroom.keyring import forget_secret, offer_the_key
+from fakecoin.ui.frame import dialog_button, reporting_errors
 
 
 # A fragment, so that opening the dialog does not draw the slide again.
 @st.fragment
 def manage_button(instructor: Instructor) -> None:
-    if st.button("Manage", type="tertiary", icon=":material/settings:"):
+    if dialog_button("Manage", "manage", type="tertiary", icon=":material/settings:"):
         _manage(instructor)
 
 
@@ -25,10 +25,11 @@ def _manage(instructor: Instructor) -> None:
             "This browser holds the room's key. To run the room from another device, or to keep "
             "the key safe, copy the secret link. Whoever has it can do everything here."
         )
-        copy_button("Copy the secret link", links.secret_link(room.code, instructor.secret))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer_the_key(instructor, key="manage")
         if entries:
             _offer_removal(instructor, entries)
-            _offer_results(room, entries)
+            _offer_results(instructor, room, entries)
         with st.container(horizontal=True):
             with st.popover("Forget the key"):
                 st.markdown("For a shared computer. Only the secret link will open the room then.")
@@ -56,11 +57,12 @@ def _offer_removal(instructor: Instructor, entries: Sequence[Entry]) -> None:
             st.rerun()
 
 
-def _offer_results(room: Room, entries: Sequence[Entry]) -> None:
+def _offer_results(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:
     # Imported late, so that opening a room does not wait for the detector to load.
     from fakecoin.ui.classroom.export import class_table, offer_the_flips
 
-    offer_the_flips(room, entries, key="manage")
+    with st.container(horizontal=True):
+        offer_the_flips(instructor, room, entries, key="manage")
     if st.toggle("Show tasks and results (on a projector, this spoils the reveal)"):
         columns = ["id", "task", "guess", "flips"]
         st.dataframe(

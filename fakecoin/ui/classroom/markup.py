@@ -31,13 +31,6 @@ def use_styles(screen: str) -> None:
     st.html(Path(__file__).with_name(f"{screen}.css"))
 
 
-def say_waiting_for_browser(doing: str) -> None:
-    advice = tag(
-        "p", "late", "If this stays, let this site store data in your browser, and reload."
-    )
-    st.html(tag("div", "class-waiting", doing, advice))
-
-
 def heading(title: str, detail: str) -> Html:
     return tag("div", "class-slide", tag("h1", "", title), tag("p", "", detail))
 

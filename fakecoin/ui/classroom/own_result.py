@@ -12,6 +12,7 @@ from fakecoin.flips import longest_run, parse_flips
 from fakecoin.ui.classroom.judging import judged
 from fakecoin.ui.classroom.markup import Html, flip_tape, tag
 from fakecoin.ui.handoff import open_in_game
+from fakecoin.ui.pad.entry import keys_since
 from fakecoin.wording import counted
 
 _VERDICTS = {
@@ -24,7 +25,18 @@ _VERDICTS = {
 }
 
 
-def show_own_result(student: Student, room: Room, entry: Entry) -> None:
+def show_own_result(student: Student, room: Room, entry: Entry, entered: str) -> None:
+    """``entered`` is what the phone holds, of which the room may have less."""
+    waiting = len(keys_since(entry.flips, entered))
+    advice = (
+        f"{counted(waiting, 'flip')} did not reach the room before it closed. "
+        "Ask the instructor to reopen it, and keep this page open."
+    )
+    if waiting and len(entry.flips) < MIN_FLIPS:
+        _card("", "Your flips are waiting", advice)
+        return
+    if waiting:
+        st.info(f"**Some of your flips are waiting.** {advice}", icon=":material/hourglass_top:")
     if room.stage is Stage.CLOSED:
         _card("", "The room is closed", "Look up: the reveal is about to start.")
         st.caption(f"{counted(len(entry.flips), 'flip')} of yours reached the room.")

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from fakecoin.classroom import Entry, Room, Stage
+from fakecoin.classroom import Entry, Instructor, Room, Stage
 from fakecoin.classroom.results import RealCoins, Result, real_coins
 from fakecoin.detect.live import MIN_FLIPS
 from fakecoin.ui.classroom.export import offer_the_flips
 from fakecoin.ui.classroom.faker_slides import show_best_fakers, show_habits
 from fakecoin.ui.classroom.guess_slides import show_class, show_guesses, show_truth
 from fakecoin.ui.classroom.judging import judged
+from fakecoin.ui.classroom.keyring import offer_the_key
 from fakecoin.ui.classroom.markup import heading
 from fakecoin.ui.jobs import heavy_job
 
 
-def reveal(room: Room, entries: Sequence[Entry]) -> None:
+def reveal(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:
     results, coins = _prepare(room, entries)
     if not results:
-        st.html(heading("Nothing to reveal yet", f"Nobody has entered {MIN_FLIPS} flips."))
-        st.info("Go back to the room and reopen it, so that students can join.")
+        st.html(heading("Nothing to reveal yet", f"Nobody has sent {MIN_FLIPS} flips."))
+        st.info("Go back and reopen the room, to let in students and flips waiting on phones.")
         return
     slides = {
         Stage.PLOT: lambda: show_class(room, results, coins, len(entries)),
@@ -30,7 +31,10 @@ def reveal(room: Room, entries: Sequence[Entry]) -> None:
     }
     slides[room.stage]()
     if room.stage is Stage.HABITS:
-        offer_the_flips(room, entries, key="reveal")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer_the_flips(instructor, room, entries, key="reveal")
+            offer_the_key(instructor, key="reveal")
+        st.caption("Keep the file and the key: some browsers forget a key unused for a week.")
 
 
 def _prepare(room: Room, entries: Sequence[Entry]) -> tuple[list[Result], RealCoins]:

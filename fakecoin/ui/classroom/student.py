@@ -8,12 +8,13 @@ import streamlit as st
 from fakecoin.classroom import Coin, Entry, Seat, Stage, Student, Task
 from fakecoin.classroom.room import MAX_NICKNAME
 from fakecoin.errors import InputError
+from fakecoin.ui import store
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, redraw_when, visitor_address, waiting_for_storage
 from fakecoin.ui.classroom.entrance import ask_for_code
-from fakecoin.ui.classroom.markup import say_waiting_for_browser, tag, use_styles
+from fakecoin.ui.classroom.markup import tag, use_styles
 from fakecoin.ui.frame import reporting_errors
-from fakecoin.ui.pad import entry_pad, kept_in_browser
+from fakecoin.ui.pad.entry import entry_pad, stored_entry
 from fakecoin.ui.text import plain
 
 BATCH_SECONDS = 4
@@ -21,6 +22,7 @@ WAITING_POLL_SECONDS = 4
 BUSY_POLL_SECONDS = 15
 """A student who is entering flips hears of a closed room from the pad, so this can be slow."""
 
+_TOKEN = "student"
 _COINS = {
     Coin.HEADS_UP: "I have a coin, and **heads** is up",
     Coin.TAILS_UP: "I have a coin, and **tails** is up",
@@ -31,12 +33,7 @@ _STARTS = {Coin.HEADS_UP: "H", Coin.TAILS_UP: "T"}
 
 def student_screen(code: str) -> None:
     use_styles("phone")
-    offered = st.session_state.setdefault("student_token", secrets.token_urlsafe(24))
-    # Joining waits until the browser holds the token: a refresh then finds the same entry.
-    token = kept_in_browser("student", default=offered)
-    if not token:
-        say_waiting_for_browser("Finding your seat…")
-        return
+    token = _own_token()
     try:
         with waiting_for_storage():
             student = door().admit(code, token, visitor_address())
@@ -47,18 +44,43 @@ def student_screen(code: str) -> None:
         _offer_the_way_out()
 
 
+def _own_token() -> str:
+    """Stored before the student can join, so that a refresh finds the same entry."""
+    token = store.read(_TOKEN)
+    if not token:
+        store.write({_TOKEN: secrets.token_urlsafe(24)})
+        st.rerun()
+    return token
+
+
+def _joined_mark(student: Student) -> str:
+    """A room forgets a removed student wholly, so only their browser knows that they joined."""
+    return f"{_TOKEN}.joined.{student.code}"
+
+
+def _pad_key(student: Student, seat: Seat, entry: Entry) -> str:
+    return f"{student.code}-{entry.id}-{'screen' if seat.dealt else 'hand'}"
+
+
+def _has_changed(student: Student, seat: Seat) -> bool:
+    now = student.seat()
+    return now.room != seat.room or (now.entry and now.entry.id) != (seat.entry and seat.entry.id)
+
+
 def _show_seat(student: Student, seat: Seat) -> None:
     room, entry = seat.room, seat.entry
 
     def watch(every: float) -> None:
-        def changed() -> bool:
-            now = student.seat()
-            return now.room != room or (now.entry and now.entry.id) != (entry and entry.id)
-
-        redraw_when(changed, every=every)
+        redraw_when(lambda: _has_changed(student, seat), every=every)
 
     nickname = tag("b", "", entry.nickname if entry else "")
     st.html(tag("div", "class-top", nickname, tag("span", "", f"Room {room.code}")))
+    notice = st.empty()
+    if entry is None and store.read(_joined_mark(student)):
+        notice.warning(
+            "The instructor has removed you from this room, with your flips.",
+            icon=":material/person_remove:",
+        )
     if room.stage is not Stage.OPEN:
         _show_closed_room(student, seat)
         watch(WAITING_POLL_SECONDS)
@@ -80,7 +102,8 @@ def _show_closed_room(student: Student, seat: Seat) -> None:
     # Imported late, so that joining does not wait for the detector to load.
     from fakecoin.ui.classroom.own_result import show_own_result
 
-    show_own_result(student, seat.room, seat.entry)
+    entered = stored_entry(_pad_key(student, seat, seat.entry), seat.entry.flips)
+    show_own_result(student, seat.room, seat.entry, entered)
 
 
 def _ask_for_nickname(student: Student) -> None:
@@ -103,6 +126,7 @@ def _ask_for_nickname(student: Student) -> None:
 @reporting_errors()
 def _join(student: Student) -> None:
     student.join(st.session_state["nickname"])
+    store.write({_joined_mark(student): "yes"})
 
 
 def _show_task(title: str, detail: str) -> None:
@@ -140,6 +164,14 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
             "Toss it, catch it and tap the side that is up. Toss again without turning it over.",
         )
 
+    def save(flips: str) -> None:
+        try:
+            student.save(flips)
+        except InputError:
+            if _has_changed(student, seat):
+                st.rerun()
+            raise
+
     def below(flips: str) -> None:
         if len(flips) == length:
             st.success(f"All {length} are in. Keep a straight face.", icon=":material/check:")
@@ -149,10 +181,10 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
             st.rerun()
 
     entry_pad(
-        f"{student.code}-{entry.id}-{'screen' if seat.dealt else 'hand'}",
-        save=student.save,
+        _pad_key(student, seat, entry),
+        known=entry.flips,
+        save=save,
         below=below,
-        saved=entry.flips,
         length=length,
         start=_STARTS.get(entry.coin, "") if entry.coin else "",
         dealt=seat.dealt,

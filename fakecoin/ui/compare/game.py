@@ -1,6 +1,5 @@
 """Every method's verdict on the game just played, or on flips pasted here."""
 
-import numpy as np
 import streamlit as st
 
 from fakecoin.detect import Judgement, get_detector
@@ -10,10 +9,11 @@ from fakecoin.detect.live import chance_text
 from fakecoin.flips import Flips, NamedSequence, parse_flips
 from fakecoin.report.comparison import VERDICT_WORDS
 from fakecoin.simulate import PRESETS
-from fakecoin.ui import handoff
+from fakecoin.ui import store
 from fakecoin.ui.compare.jobs import verdicts_on
 from fakecoin.ui.compare.table import noted, show_table
 from fakecoin.ui.frame import PAGES
+from fakecoin.ui.game.stored import last_game
 from fakecoin.ui.tape import tape
 
 MAX_CHARACTERS = 100_000
@@ -21,7 +21,7 @@ _DRAWN_FLIPS = 400
 
 
 def show() -> None:
-    played = handoff.last_game()
+    played = last_game()
     typed = st.text_input(
         "Or paste other flips" if played else "Paste any flips",
         placeholder="HTTHHHTHT…",
@@ -57,10 +57,7 @@ def show() -> None:
 
 def _alone(flips: Flips) -> list[NamedSequence]:
     """The same list on every rerun while the flips stay the same, so that they are judged once."""
-    kept: list[NamedSequence] = st.session_state.get("compare_flips", [])
-    if not kept or not np.array_equal(kept[0].flips, flips):
-        kept = st.session_state["compare_flips"] = [NamedSequence("1", flips)]
-    return kept
+    return store.remembered("alone", flips.tobytes(), lambda: [NamedSequence("1", flips)])
 
 
 def _headline(judgements: list[Judgement]) -> str:

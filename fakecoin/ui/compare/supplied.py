@@ -41,6 +41,8 @@ def show_sent() -> None:
     if sent := handoff.sent_sequences():
         st.caption(plain(sent.label))
         _show(sent.sequences)
+    else:
+        st.info("These sequences are not in this browser. Send them again from their own page.")
 
 
 def _show(sequences: Sequence[NamedSequence]) -> None:

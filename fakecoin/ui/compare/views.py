@@ -35,15 +35,12 @@ _VIEWS = {
 
 def choose_view() -> View:
     """Draw the choice. Other pages link to a view by its short name, which ``bind`` cannot do."""
-    offered = [name for name in _VIEWS if name != "sent" or handoff.sent_sequences()]
-    asked = st.query_params.get(_PARAMETER, offered[0])
+    asked = st.query_params.get(_PARAMETER, "people")
+    senders = handoff.SENT_PARAMETER, handoff.ROOM_PARAMETER
+    was_sent = asked == "sent" or any(name in st.query_params for name in senders)
+    offered = [name for name in _VIEWS if name != "sent" or was_sent]
     if asked not in offered:
-        st.query_params.pop(_PARAMETER)
-        st.info(
-            "The sequences sent from another page are gone, as they last only for one visit."
-            if asked == "sent"
-            else "This link names a view that does not exist, so here is the first one."
-        )
+        st.info("This link names a view that does not exist, so here is the first one.")
     st.session_state[_PILLS] = chosen = asked if asked in offered else offered[0]
     st.pills(
         "Sequences",

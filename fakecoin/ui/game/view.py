@@ -1,6 +1,5 @@
 """The game's pad on its page."""
 
-import secrets
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,8 +8,9 @@ import streamlit as st
 from fakecoin.errors import InputError
 from fakecoin.game.replay import LINK_PARAMETER, from_code
 from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, ROUND_LENGTHS, Game
-from fakecoin.ui import handoff
+from fakecoin.ui.frame import PAGES
 from fakecoin.ui.game.answer import answer
+from fakecoin.ui.game.stored import GAME, ROUNDS
 from fakecoin.ui.pad.mount import Message, pad_view, wire
 
 _WEB = Path(__file__).with_name("web")
@@ -24,30 +24,33 @@ _view = pad_view(
 
 def game_pad() -> None:
     settings = {
+        "names": {"game": GAME, "rounds": ROUNDS},
         "newGame": asdict(Game()),
         "opponents": OPPONENTS,
         "lengths": ROUND_LENGTHS,
         "maxFlips": MAX_GAME_FLIPS,
-        "linkStart": f"{(st.context.url or '').rstrip('/')}/?{LINK_PARAMETER}=",
+        "linkParameter": LINK_PARAMETER,
     }
-    _view(key="view-game", data=[settings, _opened_link()])
-    wire("game", _answer)
+    _view(key="view-game", data=[settings, _linked_game()])
+    wire("game", lambda request: answer(request, st.session_state.setdefault("watches", {})))
 
 
-def _answer(request: Message) -> Message:
-    reply = answer(request, st.session_state.setdefault("watches", {}))
-    if request["game"]["flips"]:
-        handoff.remember_game(request["game"]["flips"])
-    return reply
+def compare_link() -> None:
+    replay = {name: code for name, code in st.query_params.items() if name == LINK_PARAMETER}
+    st.page_link(
+        PAGES["Compare"],
+        query_params={"view": "game", **replay},
+        label="See what every detector says about this game",
+        icon=":material/arrow_forward:",
+    )
 
 
-def _opened_link() -> Message | None:
-    """Take the game out of the address, so that a refresh does not open it a second time."""
-    if LINK_PARAMETER in st.query_params:
-        try:
-            opened: Message = {"game": asdict(from_code(st.query_params[LINK_PARAMETER]))}
-        except InputError as error:
-            opened = {"error": str(error)}
-        st.session_state["opened_link"] = {**opened, "id": secrets.token_hex(8)}
-        del st.query_params[LINK_PARAMETER]
-    return st.session_state.get("opened_link")
+def _linked_game() -> Message | None:
+    """A replay lives in the address and never in the store, so it cannot replace a round."""
+    code = st.query_params.get(LINK_PARAMETER)
+    if code is None:
+        return None
+    try:
+        return {"code": code, "game": asdict(from_code(code))}
+    except InputError as error:
+        return {"code": code, "error": str(error)}

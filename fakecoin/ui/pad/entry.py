@@ -1,12 +1,11 @@
 """The pad without feedback, for a class's flips and for recording tosses."""
 
+import json
 import re
 from collections.abc import Callable, Mapping
 
-import streamlit as st
-
 from fakecoin.errors import InputError
-from fakecoin.ui.pad.kept import kept_in_browser
+from fakecoin.ui import store
 from fakecoin.ui.pad.mount import WEB, Message, pad_view, wire
 
 MAX_ENTRY_KEYS = 200_000
@@ -14,17 +13,35 @@ MAX_ENTRY_KEYS = 200_000
 _view = pad_view("entry_pad", html=WEB / "entry.html", css=[], js=[WEB / "entry.js"])
 
 
-def forget_entry(key: str) -> None:
-    """Remove an entry from the browser."""
-    kept_in_browser(f"entry.{key}", "")
+def entry_name(key: str) -> str:
+    """The name in the store of the entry that the pad with this key collects."""
+    return f"entry.{key}"
+
+
+def stored_entry(key: str, default: str = "") -> str:
+    text = store.read(entry_name(key))
+    try:
+        return _checked(json.loads(text)["flips"]) if text else default
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError("The flips kept in this browser are damaged.") from error
+
+
+def keys_since(earlier: str, entry: str) -> str:
+    """The end of an entry that an earlier copy of it lacks, or has otherwise.
+
+    >>> keys_since("HTT", "HTHH")
+    'HH'
+    """
+    pairs = enumerate(zip(earlier, entry, strict=False))
+    return entry[next((at for at, (old, new) in pairs if old != new), len(earlier)) :]
 
 
 def entry_pad(
     key: str,
     *,
+    known: str = "",
     save: Callable[[str], None] | None = None,
     below: Callable[[str], None] | None = None,
-    saved: str | None = None,
     length: int | None = None,
     trial_length: int = 100,
     first_trial: int = 1,
@@ -33,37 +50,35 @@ def entry_pad(
     dealt: str = "",
     send_every: float = 0.3,
 ) -> None:
-    """Collect an entry of H, T and X (a failed toss), which the browser keeps under ``key``.
+    """Collect an entry of H, T and X (a failed toss) in the store, key by key.
 
     Args:
+        known: The entry as Python has it. The pad starts from this only if the store has none.
         save: Gets the whole entry after it changes. The pad counts it as saved once this returns;
             after an InputError it shows the message and tries again.
-        below: Draws under the pad, given the entry last saved. Reruns without the page.
-        saved: What the server holds, if it keeps entries. Unsent keys in the browser come first.
+        below: Draws under the pad, given the entry last sent. Reruns without the page. It lags
+            behind the keys, so anything that acts on the entry reads ``stored_entry``.
         length: Where the entry ends. Without it, trials of ``trial_length`` follow each other.
         keys: The player's own key for "H", "T" and, to allow failed tosses, "X".
         start: "H" or "T", to show the side on which each toss should start.
         dealt: An on-screen coin: one button reveals these flips in turn.
         send_every: Seconds between batches. The last flip is sent at once.
     """
-    entry_key = f"entry-{key}"
+    latest = known
 
     def answer(request: Message) -> Message:
-        entry = request.get("flips")
-        if not isinstance(entry, str) or not re.fullmatch(f"[HTX]{{0,{MAX_ENTRY_KEYS}}}", entry):
-            raise InputError(f"An entry is up to {MAX_ENTRY_KEYS:,} heads, tails or failed tosses.")
+        nonlocal latest
+        entry = _checked(request.get("flips"))
         if save:
             save(entry)
-        st.session_state[entry_key] = entry
+        latest = entry
         return {"saved": len(entry)}
-
-    def draw_below() -> None:
-        if below:
-            below(st.session_state.get(entry_key, saved or ""))
 
     settings = {
         "key": key,
-        "saved": saved,
+        "name": entry_name(key),
+        "known": known,
+        "savesToServer": save is not None,
         "length": length,
         "trialLength": trial_length,
         "firstTrial": first_trial,
@@ -74,4 +89,10 @@ def entry_pad(
         "maxKeys": MAX_ENTRY_KEYS,
     }
     _view(key=f"view-{key}", data=[settings])
-    wire(key, answer, draw_below)
+    wire(key, answer, below and (lambda: below(latest)))
+
+
+def _checked(entry: object) -> str:
+    if not isinstance(entry, str) or not re.fullmatch(f"[HTX]{{0,{MAX_ENTRY_KEYS}}}", entry):
+        raise InputError(f"An entry is up to {MAX_ENTRY_KEYS:,} heads, tails or failed tosses.")
+    return entry

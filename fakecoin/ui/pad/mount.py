@@ -15,29 +15,26 @@ from streamlit.components.v2.types import ComponentRenderer
 from fakecoin.errors import InputError
 from fakecoin.report import colours
 from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.store import SHARED_SCRIPTS, joined
 
 Message: TypeAlias = Mapping[str, Any]
 
 WEB = Path(__file__).with_name("web")
 
-_SHARED_SCRIPTS = [WEB / name for name in ("dom.js", "keys.js", "link.js", "tape.js")]
-
-
-def read(*paths: Path) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+_SHARED_SCRIPTS = [*SHARED_SCRIPTS, *(WEB / name for name in ("dom.js", "link.js", "tape.js"))]
 
 
 def pad_view(name: str, *, html: Path, css: list[Path], js: list[Path]) -> ComponentRenderer:
-    """Register a view. Its scripts are joined after the shared ones, so there is no build step."""
+    """Register a view. Its scripts follow the shared ones."""
     return st.components.v2.component(
         name,
-        html=read(html),
-        css=f":host {{{colours.CSS_VARIABLES}}}" + read(WEB / "pad.css", *css),
-        js=read(*_SHARED_SCRIPTS, *js),
+        html=joined(html),
+        css=f":host {{{colours.CSS_VARIABLES}}}" + joined(WEB / "pad.css", *css),
+        js=joined(*_SHARED_SCRIPTS, *js),
     )
 
 
-_wire = st.components.v2.component("pad_wire", js=read(WEB / "wire.js"))
+_wire = st.components.v2.component("pad_wire", js=joined(WEB / "wire.js"))
 
 
 @st.fragment

@@ -10,7 +10,14 @@ import streamlit as st
 
 from fakecoin.study.recording import MAX_NAME_LENGTH, TRIAL_LENGTH, Notebook, Sitting
 from fakecoin.ui.frame import reporting_errors
-from fakecoin.ui.record.storage import erase_notebook, save_notebook, with_latest_entry
+from fakecoin.ui.record.notebook import (
+    download_notebook,
+    erase_notebook,
+    not_downloaded,
+    read_notebook,
+    save_notebook,
+)
+from fakecoin.wording import counted
 
 _SIDES = {"H": "Heads", "T": "Tails"}
 _KEY_USES = _SIDES | {"X": "Failed toss"}
@@ -36,40 +43,58 @@ def first_sitting(notebook: Notebook) -> None:
         3. If you drop it, key in a failed toss and start from the same side again.
 
         A trial closes by itself after {TRIAL_LENGTH} valid tosses. Film your tosses, and they can
-        be audited. Your recording stays in this browser, even over a refresh.
+        be audited. Your recording stays in this browser; download it when you finish.
         """
     )
 
 
+# The dialogs hold no form, whose button would not bring the store along.
 @st.dialog("Another tosser or coin")
-def next_sitting(notebook: Notebook) -> None:
-    st.caption("What you have recorded is kept, and a new trial begins.")
-    with st.form("next-sitting", enter_to_submit=False, border=False), reporting_errors():
+def next_sitting() -> None:
+    with reporting_errors():
+        notebook = read_notebook()
+        st.caption("What you have recorded is kept, and a new trial begins.")
         answers = _ask_who(notebook.sittings[-1], keep_start=False)
-        if st.form_submit_button("Start recording", type="primary"):
-            finished = (
-                sitting for sitting in with_latest_entry(notebook).sittings if sitting.entry
+        _say_what_is_not_downloaded(notebook, "A browser may clear them after a week's absence.")
+        with st.container(horizontal=True):
+            start = st.button("Start recording", type="primary")
+            download = bool(notebook.rows()) and st.button(
+                "Download, then start", icon=":material/download:"
             )
-            save_notebook(replace(notebook, sittings=(*finished, _new_sitting(*answers))))
+        if start or download:
+            sitting = _new_sitting(*answers)
+            if download:
+                download_notebook(notebook)
+            save_notebook(replace(notebook, sittings=(*notebook.sittings, sitting)))
 
 
 @st.dialog("Correct the details or keys")
-def correct_sitting(notebook: Notebook) -> None:
-    *earlier, current = notebook.sittings
-    st.caption("This also applies to the tosses already keyed in with this coin.")
-    with st.form("correct-sitting", border=False), reporting_errors():
+def correct_sitting() -> None:
+    with reporting_errors():
+        notebook = read_notebook()
+        *earlier, current = notebook.sittings
+        st.caption("This also applies to the tosses already keyed in with this coin.")
         tosser, coin, start = _ask_who(current)
         keys = _ask_keys(notebook.keys)
-        if st.form_submit_button("Save", type="primary"):
+        if st.button("Save", type="primary"):
             corrected = replace(current, tosser=tosser, coin=coin, start=start)
             save_notebook(Notebook((*earlier, corrected), keys))
 
 
 @st.dialog("Erase this recording?")
-def erase(notebook: Notebook) -> None:
-    st.write("Every trial kept in this browser goes. Download the file first if you need it.")
-    if st.button("Erase everything", type="primary"):
-        erase_notebook(notebook)
+def erase() -> None:
+    with reporting_errors():
+        notebook = read_notebook()
+        st.write("Every trial kept in this browser goes.")
+        _say_what_is_not_downloaded(notebook, "Download the file first if you need them.")
+        if st.button("Erase everything", type="primary"):
+            erase_notebook(Notebook(keys=notebook.keys))
+
+
+def _say_what_is_not_downloaded(notebook: Notebook, advice: str) -> None:
+    place = st.empty()
+    if waiting := not_downloaded(notebook):
+        place.warning(f"Not yet downloaded: {counted(waiting, 'toss')}. {advice}")
 
 
 def _ask_who(last: Sitting | None, *, keep_start: bool = True) -> tuple[str, str, str]:

@@ -1,6 +1,7 @@
 """Choosing the tosses to look at. The study page and the audit page share the choice."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from weakref import WeakKeyDictionary
@@ -12,9 +13,10 @@ from fakecoin.files.export import template_csv
 from fakecoin.study import thesis
 from fakecoin.study.data import Study
 from fakecoin.study.simulated import simulated_study
-from fakecoin.ui import handoff
+from fakecoin.ui import handoff, store
 from fakecoin.ui.frame import PAGES
 from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.record.notebook import read_notebook
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads import upload_study
 
@@ -22,8 +24,9 @@ _SOURCES = {
     "thesis": "The thesis's totals",
     "simulated": "A simulated study",
     "upload": "Your files",
+    "recorded": "Your recording",
     "public": "350,757 public tosses",
-    "sent": "From another page",
+    "class": "Your class",
 }
 _PARAMETER = "data"
 _CARRIED = "chosen_study_source"
@@ -35,7 +38,7 @@ _keys: WeakKeyDictionary[Study, str] = WeakKeyDictionary()
 @dataclass(frozen=True)
 class ChosenStudy:
     source: str
-    """thesis, simulated, upload, public or sent."""
+    """thesis, simulated, upload, recorded, public or class."""
     label: str
     """Where the tosses come from, as plain text."""
     study: Study
@@ -48,38 +51,41 @@ class ChosenStudy:
 
 def choose_study(*, needs_trials: bool = False) -> ChosenStudy | None:
     """Draw the choice. None means that nothing is loaded yet, and the visitor has been told why."""
-    sent = handoff.sent_study()
-    hidden = {"thesis": needs_trials, "sent": sent is None}
-    source = _choose_source([source for source in _SOURCES if not hidden.get(source)])
-    if source == "upload":
-        return _uploaded()
-    if source == "public":
-        chosen = _public()
-    elif source == "sent" and sent:
-        chosen = ChosenStudy(source, sent.label, sent.study)
-    else:
-        chosen = _thesis() if source == "thesis" else _simulated()
-    if chosen:
+    source, code = _choose_source(needs_trials=needs_trials)
+    loaders: dict[str, Callable[[], ChosenStudy | None]] = {
+        "thesis": _thesis,
+        "simulated": _simulated,
+        "upload": _uploaded,
+        "recorded": _recorded,
+        "public": _public,
+        "class": lambda: _class(code),
+    }
+    chosen = loaders[source]()
+    if chosen and source != "upload":
         st.caption(plain(chosen.label))
     return chosen
 
 
-def _choose_source(offered: list[str]) -> str:
-    """The address decides, then the choice made on the other page, then the first on offer.
+def _choose_source(*, needs_trials: bool) -> tuple[str, str]:
+    """The source, and the code of any class on offer.
 
-    The pills are not bound to the address, since the two pages have different defaults.
+    The address decides, then the choice made on the other page, then the first on offer. The pills
+    are not bound to the address, since the two pages have different defaults.
     """
-    asked = st.query_params.get(_PARAMETER)
-    if asked in offered:
-        st.session_state[_CARRIED] = asked
-    elif asked == "sent":
-        st.info("The tosses sent from another page are gone, as they last only for one visit.")
-    source = str(st.session_state.get(_CARRIED))
+    carried = st.session_state.setdefault(_CARRIED, {})
+    code = st.query_params.get(handoff.ROOM_PARAMETER) or carried.get(handoff.ROOM_PARAMETER, "")
+    hidden = {"thesis": needs_trials, "class": not code}
+    offered = [source for source in _SOURCES if not hidden.get(source)]
+    if (asked := st.query_params.get(_PARAMETER)) in offered:
+        carried[_PARAMETER] = asked
+    if code:
+        carried[handoff.ROOM_PARAMETER] = code
+    source = carried.get(_PARAMETER)
     if source not in offered:
         source = offered[0]
         st.query_params.pop(_PARAMETER, None)
-    elif asked != source:
-        st.query_params[_PARAMETER] = source
+    elif any(st.query_params.get(name) != value for name, value in carried.items()):
+        st.query_params.update(carried)
 
     def remember() -> None:
         st.query_params[_PARAMETER] = st.session_state[_PILLS]
@@ -95,7 +101,7 @@ def _choose_source(offered: list[str]) -> str:
         label_visibility="collapsed",
         wrap=True,
     )
-    return source
+    return source, code
 
 
 @cache
@@ -133,6 +139,31 @@ def _uploaded() -> ChosenStudy | None:
         )
         st.page_link(PAGES["Record"], label="No tosses yet? Record some", icon=":material/edit:")
     return None
+
+
+def _recorded() -> ChosenStudy | None:
+    notebook = read_notebook()
+    if not notebook.tosses:
+        st.page_link(PAGES["Record"], label="No tosses yet? Record some", icon=":material/edit:")
+        return None
+    study = store.remembered("study", notebook.sittings, notebook.study)
+    return ChosenStudy("recorded", "Your recorded tosses", study)
+
+
+def _class(code: str) -> ChosenStudy | None:
+    # Imported late, so that the other sources do not wait for the database's libraries.
+    from fakecoin.classroom.data import physical_tosses
+    from fakecoin.ui.classroom.keyring import own_class
+
+    if (found := own_class(code)) is None:
+        st.info("This browser does not hold that room's key, or the room was deleted.")
+        return None
+    room, entries = found
+    study = store.remembered("study", entries, lambda: physical_tosses(entries))
+    if not study.trials:
+        st.info("Nobody in this class has tossed a coin by hand yet.")
+        return None
+    return ChosenStudy("class", room.label, study)
 
 
 def _public() -> ChosenStudy | None:

@@ -1,5 +1,7 @@
 // The link is always shown too: browsers allow the clipboard only on HTTPS and localhost.
-function shareLink(parts, link) {
+function shareLink(parts, query) {
+  // Community Cloud shows the app in a frame, whose address ends in ~/+/.
+  const link = location.origin + location.pathname.replace(/~\/\+\/$/, "") + query;
   parts.linkRow.hidden = false;
   parts.link.value = link;
   parts.link.onfocus = () => parts.link.select();
@@ -12,7 +14,5 @@ function shareLink(parts, link) {
 
 // One sequence a line, as `fakecoin score` and the compare page read it.
 function downloadFlips(flips) {
-  const href = URL.createObjectURL(new Blob([`${flips}\n`], { type: "text/plain" }));
-  Object.assign(element("a"), { href, download: "fakecoin-game.txt" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  saveFile("fakecoin-game.txt", `${flips}\n`, "text/plain");
 }

@@ -1,3 +1,8 @@
+const USUAL_KEYS = new Map([
+  ...["h", "1", "arrowleft", "arrowup"].map((key) => [key, "H"]),
+  ...["t", "0", "arrowright", "arrowdown"].map((key) => [key, "T"]),
+]);
+
 // Text always goes in through textContent, so it stays text.
 function element(tag, className = "", ...children) {
   const node = document.createElement(tag);
@@ -9,6 +14,11 @@ function element(tag, className = "", ...children) {
 // Writing an unchanged value would still cost a layout.
 function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
+}
+
+// In colour only: a button never moves.
+function flash(button) {
+  button.animate({ opacity: [0.65, 1] }, 130);
 }
 
 // The nodes marked data-part, by name.

@@ -1,41 +1,38 @@
 const SIDE_NAMES = { H: "heads", T: "tails" };
+const BUTTONS = ["H", "T", "X", "toss", "undo"];
 const SAVE_AGAIN_MS = 3000;
 
-// The pad without feedback. The entry lives in localStorage and is read afresh for every key, so
-// a second tab adds to it and never overwrites it.
+// The pad without feedback. The entry is read afresh from the store for every key, so a second tab
+// adds to it and never overwrites it.
 class EntryPad {
   #timer = null;
 
   constructor(root, settings) {
     Object.assign(this, { root, settings, parts: partsOf(root) });
-    this.name = `fakecoin.entry.${settings.key}`;
-    if (settings.saved !== null && !this.load().unsent) this.store(settings.saved, false);
     this.link = new Link(settings.key, root, {
-      request: () => ({ flips: this.load().flips }),
+      request: () => ({ flips: this.flips }),
       onReply: (reply, request) => this.acknowledge(reply, request),
       onSilence: () => setText(this.parts.message, "No connection. Carry on: your flips are kept on this device."),
     });
-    for (const name of ["H", "T", "X", "toss", "undo"]) onPress(this.parts[name], () => this.press(name));
-    listenForKeys(root, (key) => {
-      const name = this.keyMap[key];
-      return name && (() => this.press(name));
-    });
+    listenForPresses(BUTTONS.map((name) => [this.parts[name], () => this.press(name)]));
+    listenForKeys(root, (key) => this.keyMap.has(key) && (() => this.press(this.keyMap.get(key))));
+    store.follow(root, ({ key }) => key?.endsWith(settings.name) && this.changed());
     // A locked phone stops timers.
-    listen(root, "visibilitychange", () => {
+    listen(root, document, "visibilitychange", () => {
       this.draw();
-      if (this.load().unsent) this.link.sync();
+      if (this.unsent) this.link.sync();
     });
-    if (settings.saved === null || this.load().unsent) this.link.sync();
+    root.dataset.saved = settings.known.length;
+    this.unsent = this.flips !== settings.known;
+    if (this.unsent) this.link.sync();
   }
 
   configure(settings) {
     this.settings = settings;
     const { dealt, keys } = settings;
-    const chosen = keys && Object.fromEntries(Object.entries(keys).map(([name, key]) => [key.toLowerCase(), name]));
-    this.keyMap = dealt ? { " ": "toss" } : { ...(chosen ?? USUAL_KEYS), backspace: "undo" };
-    for (const name of ["H", "T", "X", "toss", "undo"]) {
-      this.parts[name].hidden = !Object.values(this.keyMap).includes(name);
-    }
+    const chosen = keys ? Object.entries(keys).map(([name, key]) => [key.toLowerCase(), name]) : USUAL_KEYS;
+    this.keyMap = new Map(dealt ? [[" ", "toss"]] : [...chosen, ["backspace", "undo"]]);
+    for (const name of BUTTONS) this.parts[name].hidden = ![...this.keyMap.values()].includes(name);
     for (const name of "HTX") {
       const key = keys?.[name] ?? name;
       setText(this.parts[name].querySelector("kbd"), key === " " ? "Space" : key.toUpperCase());
@@ -43,12 +40,8 @@ class EntryPad {
     this.draw();
   }
 
-  load() {
-    return JSON.parse(localStorage.getItem(this.name)) ?? { flips: "", unsent: false };
-  }
-
-  store(flips, unsent) {
-    localStorage.setItem(this.name, JSON.stringify({ flips, unsent }));
+  get flips() {
+    return store.readJson(this.settings.name)?.flips ?? this.settings.known;
   }
 
   isFull(flips) {
@@ -56,35 +49,46 @@ class EntryPad {
   }
 
   press(name) {
-    const { flips } = this.load();
-    if (this.isFull(flips) && (this.settings.length || name !== "undo")) return;
+    const { flips } = this;
+    if (name !== "undo" && this.isFull(flips)) return;
     const added = name === "toss" ? this.settings.dealt[flips.length] : name;
-    const next = name === "undo" ? flips.slice(0, -1) : flips + added;
-    this.store(next, true);
-    bounce(this.parts[name]);
+    store.write(this.settings.name, JSON.stringify({ flips: name === "undo" ? flips.slice(0, -1) : flips + added }));
+    flash(this.parts[name]);
+    this.changed();
+  }
+
+  changed() {
+    this.unsent = true;
     this.draw();
-    if (this.isFull(next)) this.link.sync();
+    if (this.isFull(this.flips)) this.link.sync();
     else this.sendAfter(this.settings.sendEvery);
   }
 
   sendAfter(delay) {
     this.#timer ??= setTimeout(() => {
       this.#timer = null;
-      if (this.load().unsent) this.link.sync();
+      if (this.unsent) this.link.sync();
     }, delay);
   }
 
   acknowledge(reply, request) {
     setText(this.parts.message, reply.error ?? "");
     if (reply.error) return this.sendAfter(SAVE_AGAIN_MS);
-    if (this.load().flips === request.flips) this.store(request.flips, false);
+    // A request that was held up may have undone another tab's later one.
+    this.unsent = this.flips !== request.flips;
+    if (this.unsent) this.sendAfter(this.settings.sendEvery);
     this.root.dataset.saved = reply.saved;
     this.draw();
   }
 
+  get saving() {
+    if (this.settings.savesToServer) return this.unsent ? "Saving…" : "Saved";
+    return store.lasts ? "Saved in this browser" : "Not saved: download it";
+  }
+
   draw() {
-    const { length, trialLength, firstTrial, start, dealt, saved } = this.settings;
-    const { flips, unsent } = this.load();
+    const { length, trialLength, firstTrial, start, dealt } = this.settings;
+    const { flips } = this;
     const valid = flips.replaceAll("X", "");
     const closedTrials = length ? 0 : Math.floor(valid.length / trialLength);
     const shown = valid.slice(closedTrials * trialLength);
@@ -97,15 +101,16 @@ class EntryPad {
     const progress = `${shown.length} of ${length ?? trialLength}`;
     setText(this.parts.progress, length ? progress : `Trial ${firstTrial + closedTrials}: ${progress}`);
     setText(this.parts.hint, hints.join(" · "));
-    setText(this.parts.saving, flips ? (unsent ? "Saving…" : "Saved") : "");
+    setText(this.parts.saving, flips ? this.saving : "");
     drawTape(this.parts.tape, shown, length ?? trialLength);
     for (const name of ["H", "T", "X", "toss"]) this.parts[name].disabled = this.isFull(flips);
-    this.parts.undo.disabled = !flips || (length !== null && this.isFull(flips));
+    this.parts.undo.disabled = !flips;
     this.root.dataset.flips = flips;
-    this.root.dataset.saved ??= saved?.length ?? 0;
   }
 }
 
 export default function ({ data: [settings], parentElement }) {
   viewOf(parentElement, EntryPad, settings).configure(settings);
+  // The page that takes the pad's place must see its last keys.
+  return () => dispatchEvent(new Event("fakecoin-pad-closed"));
 }

@@ -24,7 +24,7 @@ class Link {
     if (!this.root.isConnected || !this.socket.wire?.isConnected) return;
     this.#wanted = false;
     this.#pending = { ...this.request(), id: Math.random().toString(36).slice(2) };
-    this.socket.send(this.#pending);
+    inOwnRerun(() => this.#pending && this.socket.send(this.#pending));
     this.#timer = setTimeout(() => this.#retry(), this.#patience);
   }
 

@@ -8,6 +8,7 @@ function drawTape(tape, flips, length, { caughtAt = null, marked = null } = {}) 
   if (tape.children.length !== slots) {
     tape.replaceChildren(...Array.from({ length: slots }, () => element("span")));
     tape.classList.toggle("dense", slots > TAPE_PAGE);
+    tape.classList.toggle("sparse", slots <= TAPE_PAGE / 2);
   }
   const first = Math.max(0, Math.ceil((flips.length - slots) / TAPE_PAGE) * TAPE_PAGE);
   for (let slot = 0; slot < slots; slot++) {

@@ -1,0 +1,70 @@
+"""The network between a browser and the app, which a test can cut or stall."""
+
+import socket
+import threading
+from contextlib import contextmanager, suppress
+
+
+class Line:
+    """`with Line(app) as line:` serves the app at `line.url`."""
+
+    def __init__(self, app):
+        self._app = app
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        self._ends = []
+        self._is_cut = False
+        self._flowing = threading.Event()
+        self._flowing.set()
+
+    @contextmanager
+    def cut(self):
+        self._is_cut = True
+        _hang_up(*self._ends)
+        try:
+            yield
+        finally:
+            self._is_cut = False
+
+    @contextmanager
+    def stalled(self):
+        """Connections stay open, and nothing gets through until afterwards."""
+        self._flowing.clear()
+        try:
+            yield
+        finally:
+            self._flowing.set()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                browser, _ = self._listener.accept()
+                server = socket.socket()
+                self._ends += [browser, server]
+                if self._is_cut or server.connect_ex(("127.0.0.1", self._app.port)):
+                    _hang_up(browser)
+                    continue
+                for ends in ((browser, server), (server, browser)):
+                    threading.Thread(target=self._carry, args=ends, daemon=True).start()
+
+    def _carry(self, source, target):
+        with suppress(OSError):
+            while chunk := source.recv(2**16):
+                self._flowing.wait()
+                target.sendall(chunk)
+        _hang_up(source, target)
+
+    def __enter__(self):
+        threading.Thread(target=self._accept, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        _hang_up(self._listener, *self._ends)
+        for end in (self._listener, *self._ends):
+            end.close()
+
+
+def _hang_up(*ends):
+    for end in ends:
+        with suppress(OSError):
+            end.shutdown(socket.SHUT_RDWR)
