@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from unittest import mock
 
@@ -95,9 +96,10 @@ async def upload_goes_to_disk():
 
 def test_a_large_upload_stays_in_memory(monkeypatch):
     monkeypatch.setattr(MultiPartParser, "spool_max_size", 2**20)
-    assert asyncio.run(upload_goes_to_disk())
-    patches._keep_uploads_off_the_disk()
-    assert not asyncio.run(upload_goes_to_disk())
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop.
+        assert thread.submit(asyncio.run, upload_goes_to_disk()).result()
+        patches._keep_uploads_off_the_disk()
+        assert not thread.submit(asyncio.run, upload_goes_to_disk()).result()
 
 
 def test_a_released_upload_is_forgotten(monkeypatch):

@@ -1,9 +1,11 @@
 """Drawing a page again when its connection comes back."""
 
+from datetime import timedelta
+
 import streamlit as st
 
 
-@st.fragment(run_every="7d")
+@st.fragment(run_every=timedelta(days=7))
 def redraw_on_reconnect() -> None:
     """Call it once on a page.
 
