@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from fakecoin.classroom import Database, NoSuchRoomError, StorageError
-from fakecoin.classroom.door import Door
+from fakecoin.classroom.limits import Door
 from fakecoin.ui.text import plain
 
 RETRY_SECONDS = 5

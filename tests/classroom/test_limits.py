@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fakecoin.classroom import Database, Instructor, NoSuchRoomError
-from fakecoin.classroom.door import Door
+from fakecoin.classroom.limits import Door
 from fakecoin.classroom.room import MAX_STUDENTS, clean_code, clean_nickname
 from fakecoin.errors import InputError
 

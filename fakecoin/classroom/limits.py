@@ -1,13 +1,15 @@
-"""The way in for the public: it slows down guessing codes and opening rooms by the thousand."""
+"""Rate limits on guessing codes and on opening rooms by the thousand."""
 
+import threading
 import time
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from ipaddress import ip_address, ip_network
 
-from fakecoin.classroom.allowance import Allowance
 from fakecoin.classroom.database import Database
 from fakecoin.classroom.room import NoSuchRoomError
 from fakecoin.classroom.student import Student
+from fakecoin.errors import InputError
 
 WRONG_CODES_A_BROWSER = 10
 """In a minute."""
@@ -24,23 +26,53 @@ _INTERNAL = (
     "192.168.0.0/16",
     "fc00::/7",
 )
+MAX_REMEMBERED = 10_000
+"""Visitors or addresses; past it the one that was quiet longest is forgotten."""
+
+
+class RateLimit:
+    """At most ``count`` uses by each key in any ``seconds``. Counted within one process."""
+
+    def __init__(
+        self, count: int, seconds: float, refusal: str, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.count = count
+        self.seconds = seconds
+        self._refusal = refusal
+        self._clock = clock
+        self._uses: OrderedDict[str, deque[float]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def check(self, key: str) -> None:
+        """Refuse if the key has nothing left."""
+        with self._lock:
+            uses = self._uses.get(key, deque())
+            if len(uses) == self.count and self._clock() - uses[0] < self.seconds:
+                raise InputError(self._refusal)
+
+    def use(self, key: str) -> None:
+        with self._lock:
+            self._uses.setdefault(key, deque(maxlen=self.count)).append(self._clock())
+            self._uses.move_to_end(key)
+            if len(self._uses) > MAX_REMEMBERED:
+                self._uses.popitem(last=False)
 
 
 class Door:
-    """Right codes are never counted, and those already in a room are never turned away."""
+    """The way in for the public. Right codes are never counted, and members never turned away."""
 
     def __init__(self, database: Database, clock: Callable[[], float] = time.monotonic) -> None:
         self.database = database
-        self._by_browser = Allowance(
+        self._by_browser = RateLimit(
             WRONG_CODES_A_BROWSER, 60, "Too many wrong codes. Wait a minute and try again.", clock
         )
-        self._by_address = Allowance(
+        self._by_address = RateLimit(
             WRONG_CODES_AN_ADDRESS,
             600,
             "Too many wrong codes have come from your network. Wait ten minutes and try again.",
             clock,
         )
-        self._rooms = Allowance(
+        self._rooms = RateLimit(
             ROOMS_AN_ADDRESS,
             3600,
             f"You and those who share your address have opened {ROOMS_AN_ADDRESS} rooms within an "
