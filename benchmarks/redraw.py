@@ -87,7 +87,7 @@ class Stopwatch:
 
 
 def simulator(watch):
-    for view in ("Overview", "Habits", "What works"):
+    for view in ("Overview", "Habits", "Limits"):
         if view != "Overview":
             watch.click("Simulator: another view", view)
         for preset in ("Tossed coin", "Typical person", "Balances the count", "Changes tactics"):

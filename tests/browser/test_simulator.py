@@ -73,7 +73,7 @@ def test_quick_presses_on_a_slider_leave_a_preset_for_good(app, visit):
 
 def test_the_download_works_after_the_server_has_forgotten_the_page(visit):
     with AppServer() as app:
-        page = visit(f"{app.url}/simulator?b1=0.2&show=The+paper")
+        page = visit(f"{app.url}/simulator?b1=0.2&show=Replication")
         idle = page.locator("[data-test-script-state=notRunning]")
         expect(page.get_by_text("Recompute the tables")).to_be_visible()
         expect(idle).to_be_attached()

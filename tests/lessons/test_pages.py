@@ -68,7 +68,7 @@ def test_the_longest_run_is_shown_at_any_length(flips, likeliest):
     assert f">{likeliest} in a row, in" in text(sound(app.number_input[0].set_value(flips)))
 
 
-@pytest.mark.parametrize("view", ["Habits", "What works"])
+@pytest.mark.parametrize("view", ["Habits", "Limits"])
 def test_every_preset_is_drawn_and_stays_lit(view):
     app = open_page("simulator", show=view)
     for title in NAMED:

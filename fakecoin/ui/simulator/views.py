@@ -17,7 +17,7 @@ from fakecoin.ui.linked import Choice
 from fakecoin.ui.simulator.settings import WITH_HABITS, Settings
 
 # Not "view": a page cannot hand another a parameter that it binds itself.
-VIEW = Choice("show", "Overview", ("Overview", "Habits", "What works", "The paper"))
+VIEW = Choice("show", "Overview", ("Overview", "Habits", "Limits", "Replication"))
 
 _SHOWN_FIRST = ("learned", "paper", "runs-test", "varga")
 _RUN_LENGTHS = ("1", "2", "3", "4", "5", "6", "7+")
@@ -28,9 +28,9 @@ _papers_tables: list[Table] = []
 
 def show_view(settings: Settings, experiment: Experiment) -> None:
     view = VIEW.segments("View", label_visibility="collapsed", width="stretch")
-    if view == "What works":
+    if view == "Limits":
         show_possible(settings)
-    elif view == "The paper":
+    elif view == "Replication":
         _show_paper()
     elif view == "Habits":
         _show_habits(run(experiment))
@@ -47,7 +47,7 @@ def show_possible(settings: Settings, nearest: Settings | None = None) -> None:
         st.caption("This source has no p or β to set, so the point below is an ideal coin's.")
     left, right = st.columns(2, gap="medium")
     with left:
-        st.subheader("Where the method works", anchor=False)
+        st.subheader("Which settings are possible", anchor=False)
         up = _choose_second_axis(len(settings.covariances))
         show_chart(
             report.map_figure(settings.moments, up, nearest.moments if nearest else None), key="map"
