@@ -1,4 +1,4 @@
-from fakecoin.ui.audit import duplicates, made_up, recoding, spread, strips, summary
+from fakecoin.ui.audit import checks, recoding, strips, summary
 from fakecoin.ui.audit.running import audit_of
 from fakecoin.ui.frame import page
 from fakecoin.ui.linked import Choice, check_link
@@ -7,9 +7,9 @@ from fakecoin.ui.tape import add_style
 
 VIEWS = {
     "Summary": summary.draw,
-    "Made-up trials": made_up.draw,
-    "Duplicates": duplicates.draw,
-    "Spread": spread.draw,
+    "Made-up trials": checks.made_up,
+    "Duplicates": checks.duplicates,
+    "Spread": checks.spread,
     "Re-coding": recoding.draw,
 }
 VIEW = Choice("view", "Summary", list(VIEWS))

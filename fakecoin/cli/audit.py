@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fakecoin.cli.output import JsonFlag, print_json, say
+from fakecoin.cli.output import JsonFlag, print_json, require_writable, say, write_file
 from fakecoin.cli.reading import (
     FilesArgument,
     finish,
@@ -14,13 +14,11 @@ from fakecoin.cli.reading import (
     reading_json,
     reading_options,
 )
-from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_recodings, read_study
-from fakecoin.files.export import rows_to_csv
-from fakecoin.study.audit import Audit, Pick, audit_study, findings, picks_table, trials_to_recode
+from fakecoin.report.audit_exports import audit_json, findings_csv, pick_json, picks_csv
+from fakecoin.study.audit import Audit, audit_study, findings, trials_to_recode
 from fakecoin.study.audit.findings import CAUTION, describe_scope
 from fakecoin.study.audit.sampling import MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
-from fakecoin.study.audit.serialise import audit_json, pick_json
 from fakecoin.wording import counted
 
 
@@ -35,6 +33,10 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Write a new CSV of trials to re-code, to fill in."),
     ] = None,
+    findings_file: Annotated[
+        Path | None,
+        typer.Option("--findings", metavar="FILE", help="Write a CSV with every suspect trial."),
+    ] = None,
     per_tosser: Annotated[
         int, typer.Option(min=1, max=MAX_PER_TOSSER, help="Random trials to re-code per tosser.")
     ] = PER_TOSSER,
@@ -44,6 +46,9 @@ def command(
     options: ReadOptions,
 ) -> int:
     """Look for made-up trials, duplicates and keying errors in a toss study."""
+    inputs = [*files, *(recoded or ())]
+    if findings_file:
+        require_writable(findings_file, inputs=inputs)
     readings = [read_study(files, options)]
     if recoded:
         letters = ReadOptions(heads=options.heads, tails=options.tails, failed=options.failed)
@@ -51,7 +56,10 @@ def command(
     audit = audit_study(readings[0].study, readings[1].study.trials if recoded else ())
     picks = trials_to_recode(audit, per_tosser=per_tosser, seed=seed)
     if to_recode:
-        _write_sheet(to_recode, picks)
+        # Never over an existing file: that may be last time's sheet, filled in.
+        write_file(to_recode, picks_csv(picks), overwrite=False)
+    if findings_file:
+        write_file(findings_file, findings_csv(audit), inputs=[*inputs, *filter(None, [to_recode])])
 
     if as_json:
         to_do = [pick_json(pick) for pick in picks]
@@ -67,15 +75,6 @@ def command(
     return finish(*readings)
 
 
-def _write_sheet(path: Path, picks: list[Pick]) -> None:
-    try:
-        # Never over an existing file: that may be last time's sheet, filled in.
-        with path.open("xb") as sheet:
-            sheet.write(rows_to_csv(*picks_table(picks)))
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-
-
 def _print_findings(audit: Audit) -> None:
     say(describe_scope(audit))
     found = findings(audit)
@@ -86,4 +85,4 @@ def _print_findings(audit: Audit) -> None:
             say(f"  {'FLAG' if finding.flagged else '':4}  {finding}")
     say()
     if any(finding.flagged for finding in found):
-        say(f"{CAUTION} --json lists every flag.")
+        say(f"{CAUTION} --findings FILE saves every flag and suspect trial.")

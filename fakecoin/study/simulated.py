@@ -1,6 +1,6 @@
 """A simulated toss study with planted faults, and simulated re-codings of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -32,14 +32,14 @@ _SAME_SIDE_RATES = dict(
 _COINS = ("1 euro", "50 cents", "10 pence", "Quarter")
 _FIRST_DAY = datetime(2024, 3, 4, 10)
 _RECODED_TRIALS = (3, 8, 15, 19)
-_TYPIST_REPEATS = (0.45, 0.25, 0.08, 0.03)
+_TYPIST_REPEATS = (0.45, 0.15, 0.02, 0.01)
 """The chance that a simulated faker extends a run of 1, 2, 3 or more."""
 
 
 @dataclass(frozen=True, eq=False)
 class SimulatedStudy:
-    study: Study
-    recodings: tuple[Trial, ...]
+    study: Study = field(repr=False)
+    recodings: tuple[Trial, ...] = field(repr=False)
     """What an auditor would see on the videos of some honest trials."""
     faults: tuple[str, ...] = PLANTED_FAULTS
 

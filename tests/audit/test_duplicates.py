@@ -1,17 +1,21 @@
+from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
 
 from fakecoin.study.audit import audit_study
-from fakecoin.study.audit.duplicates import expected_matches, find_duplicates
+from fakecoin.study.audit.chance import log_neighbours
+from fakecoin.study.audit.duplicates import find_duplicates, matching_windows
 from fakecoin.study.audit.near_copies import find_near_copies
 from fakecoin.study.audit.stretches import join_short
 from fakecoin.study.data import Study
 from tests.audit.studies import honest, tossed, trial
+from tests.study.worlds import World
 
 
 def duplicates_in(trials):
@@ -65,11 +69,15 @@ def test_a_copy_within_one_long_trial_is_found(rng):
     assert (found.second_offset - found.first_offset, found.length >= 100) == (1300, True)
 
 
-def test_a_copy_across_short_trials_is_found(rng):
-    rows = tossed(rng).reshape(10, 10)
-    trials = [trial(tosser, number, row) for tosser in "AB" for number, row in enumerate(rows, 1)]
-    (found,) = duplicates_in(trials).found
-    assert (str(found.second), found.length) == ("B, trials 1 to 10", 100)
+def test_a_copy_across_short_trials_is_found_though_coins_take_turns(rng):
+    rows = tossed(rng, 200).reshape(20, 10)
+    trials = [
+        replace(trial(tosser, number, row), coin=str(number % 2))
+        for tosser in "AB"
+        for number, row in enumerate(rows, 1)
+    ]
+    found = [(str(each.second), each.length) for each in duplicates_in(trials).found]
+    assert found == [("B, trials 1 to 19", 100), ("B, trials 2 to 20", 100)]
 
 
 def test_a_trial_pasted_many_times_is_listed_once_for_each_copy(rng):
@@ -84,26 +92,37 @@ def test_a_run_or_a_cycle_is_not_a_copy_of_itself(flips):
     assert duplicates_in([trial("A", 1, flips)]).found == []
 
 
-@pytest.mark.parametrize("rate", [0.5, 0.6, 0.7])
-def test_honest_studies_are_seldom_flagged(rng, rate):
-    studies = [join_short(honest(rng, 2, 10, rate=rate)) for _ in range(300)]
-    assert sum(bool(find_duplicates(study).found) for study in studies) <= 8
-    assert sum(bool(find_near_copies(study)) for study in studies) <= 8
+@pytest.mark.parametrize(
+    ("same_side", "heads", "starts"),
+    [(0.5, 0.5, "chained"), (0.7, 0.7, "chained"), (0.3, 0.7, "fixed"), (0.7, 0.7, "heads")],
+)
+def test_honest_studies_are_seldom_flagged(same_side, heads, starts):
+    world = World(same_side, heads, tossers=2, starts=starts)
+    studies = [join_short(world.study(seed).trials) for seed in range(150)]
+    assert sum(bool(find_duplicates(study).found) for study in studies) <= 2
+    assert sum(bool(find_near_copies(study)) for study in studies) <= 2
+
+
+def test_a_copy_is_found_among_the_chance_matches_of_a_bent_coin():
+    trials = World(0.7, 0.7, tossers=30, starts="heads").study().trials
+    (found,) = duplicates_in([*trials, replace(trials[40], tosser="Copier")]).found
+    assert (found.first.trial, found.second.tosser, found.length) == (trials[40], "Copier", 100)
 
 
 def test_the_expected_number_of_matches_agrees_with_a_count(rng):
-    def count_matches(rows, length):
-        total = 0
-        for one, other in combinations(np.diff(rows) != 0, 2):
-            for shift in range(1 - len(one), len(one)):
-                agree = np.diagonal(one[:, None] == other, shift)
-                edges = np.flatnonzero(np.diff(agree, prepend=False, append=False))
-                total += (edges[1::2] - edges[::2] >= length - 1).sum()
-        return total
+    def count_matches(rows):
+        windows = np.lib.stride_tricks.sliding_window_view(rows, 9, axis=1).reshape(-1, 9)
+        return sum(len(set(one ^ other)) == 1 for one, other in combinations(windows, 2))
 
-    counts = [count_matches(rng.integers(2, size=(20, 14)), 9) for _ in range(6)]
-    # The formula also counts pairs within a trial, which are 1 in 20 here.
-    assert np.mean(counts) == pytest.approx(0.95 * expected_matches(np.full(20, 14), 9), rel=0.2)
+    counts = [count_matches(rng.integers(2, size=(20, 14))) for _ in range(20)]
+    assert np.mean(counts) == pytest.approx(matching_windows(np.full(20, 14), 9), rel=0.15)
+
+
+@given(st.text("01", min_size=7, max_size=11))
+def test_the_bound_on_close_sequences_holds_against_a_count(other):
+    distances = np.array([Levenshtein.distance("".join(s), other) for s in product("01", repeat=9)])
+    for edits in range(distances.min(), 5):
+        assert (distances <= edits).sum() <= round(np.exp(log_neighbours(9, len(other), edits)))
 
 
 def test_a_touched_up_copy_is_a_near_copy(rng):

@@ -20,11 +20,14 @@ def test_the_one_duplicate_is_found(audit):
     assert (duplicate.first.trial.number, duplicate.second.trial.number) == ("45", "46")
     assert (duplicate.first.tosser, duplicate.second.tosser) == ("ingeborgR", "ingeborgR")
     assert duplicate.length == 99
+    assert [(str(near.second), near.edits) for near in audit.near_copies] == [
+        ("adamF, trial 46 (Marathon)", 12)
+    ]
 
 
 def test_no_honest_tosser_is_named(audit):
     assert (audit.tosses, len(audit.screenings)) == (350_757, 48)
-    assert audit.fabricated == []
+    assert audit.fabricated == audit.often_other_side == []
     assert not any(spread.flagged for spread in audit.spreads)
 
 

@@ -11,6 +11,7 @@ from scipy import integrate, stats
 from fakecoin.errors import InputError
 from fakecoin.study.audit.alignment import GAP, MAX_ALIGNED, align
 from fakecoin.study.audit.error_rates import Lean, Rate, count_errors
+from fakecoin.study.audit.findings import describe_outcome
 from fakecoin.study.audit.recoding import match_recodings
 from fakecoin.study.data import UNKNOWN
 from tests.audit.studies import honest, startless, tossed, trial
@@ -53,7 +54,7 @@ def test_misfits_are_set_aside_and_mix_ups_suggested(rng):
         startless("Nobody", 1, trials[10].landings),
         startless("Tosser 0", 99, tossed(rng)),
     ]
-    assert [recoded.outcome for recoded in match_recodings(trials, recodings)] == [
+    assert [describe_outcome(recoded) for recoded in match_recodings(trials, recodings)] == [
         "set aside: it fits Tosser 0, trial 2",
         "set aside: it does not fit",
         "set aside: it fits Tosser 1, trial 1",

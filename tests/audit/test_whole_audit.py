@@ -1,6 +1,7 @@
 import csv
 import json
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from hypothesis import strategies as st
 
 from fakecoin.files.export import study_to_csv
 from fakecoin.flips import to_text
+from fakecoin.report.audit_exports import audit_json
+from fakecoin.report.audit_figures import error_rates_chart, tossers_chart
 from fakecoin.study.audit import audit_study, findings, trials_to_recode
-from fakecoin.study.audit.serialise import audit_json
+from fakecoin.study.audit.findings import describe_outcome
 from fakecoin.study.data import Study
 from fakecoin.study.simulated import simulated_study
 from tests.audit.studies import honest, startless, trial
@@ -38,7 +41,7 @@ def test_every_planted_fault_is_found_and_nothing_else(audit):
         True,
         "Tosser F",
     )
-    set_aside = [recoded.outcome for recoded in audit.recoded if not recoded.kept]
+    set_aside = [describe_outcome(recoded) for recoded in audit.recoded if not recoded.kept]
     assert set_aside == ["set aside: it fits Tosser A, trial 8"]
 
 
@@ -79,7 +82,38 @@ def test_any_trials_give_a_finite_answer(reported, recodings):
         "Spread",
     }
     assert trials_to_recode(audit)
-    assert all(np.isfinite(spread.histogram()[1]).all() for spread in audit.spreads)
+    assert all(np.isfinite(spread.histogram()[2]).all() for spread in audit.spreads)
+
+
+def test_results_print_briefly(audit):
+    assert repr(audit) == (
+        "Audit(tossers=12, tosses=28800, fabricated=['Tosser C', 'Tosser H', 'Tosser J'], "
+        "duplicates=1, near_copies=0, recoded=44)"
+    )
+    parts = [audit.duplicates, audit.errors, *audit.errors.leans.values()]
+    parts += [*audit.screenings, *audit.spreads, *audit.copies, *audit.recoded, *findings(audit)]
+    assert max(len(repr(part)) for part in [*parts, *trials_to_recode(audit)]) < 500
+
+
+def test_long_names_stay_apart_on_the_charts(rng):
+    trials = honest(rng, 3, 2)
+    trials = [replace(t, tosser=f"Statistics 101, the Monday class, {t.tosser}") for t in trials]
+    audit = audit_study(Study(tuple(trials)), trials)
+    for figure in tossers_chart(audit.screenings), error_rates_chart(audit.errors):
+        (trace,) = figure.data
+        assert sorted(tick[-3:] for tick in trace.y[-3:]) == ["r 0", "r 1", "r 2"]
+        assert max(map(len, trace.y)) < 25
+        assert trace.hovertext[-1].startswith("Statistics 101, the Monday class, Tosser")
+
+
+def test_the_findings_file_lists_every_suspect_trial(run_cli, study_file, tmp_path):
+    path = tmp_path / "findings.csv"
+    assert run_cli("audit", study_file, "--findings", path)[0] == 0
+    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    places = {(r["check"], r["tosser"], r["trial"]) for r in rows if r["flagged"] == "yes"}
+    assert places >= {("Made-up trials", "Tosser C", str(number)) for number in range(1, 25)}
+    assert places >= {("Duplicates", "Tosser B", "5"), ("Duplicates", "Tosser E", "12")}
+    assert ("Spread", "Tosser J", "") in places
 
 
 def test_command_prints_json(run_cli, study_file):
@@ -111,10 +145,11 @@ def test_the_sheet_reads_back_once_it_is_filled_in(run_cli, rng, tmp_path, numbe
     assert recoding["aligned"] == 100 * (len(rows) - 1)
 
 
-def test_command_never_overwrites_a_sheet(run_cli, study_file):
+@pytest.mark.parametrize(("option", "why"), [("--to-recode", "exists"), ("--findings", "inputs")])
+def test_command_never_overwrites_a_sheet_or_an_input(run_cli, study_file, option, why):
     before = study_file.read_bytes()
-    status, _, err = run_cli("audit", study_file, "--to-recode", study_file)
-    assert (status, "exists" in err, study_file.read_bytes()) == (2, True, before)
+    status, _, err = run_cli("audit", study_file, option, study_file)
+    assert (status, why in err, study_file.read_bytes()) == (2, True, before)
 
 
 def test_command_goes_on_past_a_bad_file(run_cli, study_file, tmp_path):

@@ -2,6 +2,6 @@
 
 from fakecoin.study.audit.checks import Audit, audit_study
 from fakecoin.study.audit.findings import Finding, findings
-from fakecoin.study.audit.sampling import Pick, picks_table, trials_to_recode
+from fakecoin.study.audit.sampling import Pick, trials_to_recode
 
-__all__ = ["Audit", "Finding", "Pick", "audit_study", "findings", "picks_table", "trials_to_recode"]
+__all__ = ["Audit", "Finding", "Pick", "audit_study", "findings", "trials_to_recode"]

@@ -24,6 +24,9 @@ class Alignment:
     swapped: bool
     """Whether the auditor's heads and tails were exchanged to fit."""
 
+    def __repr__(self) -> str:
+        return f"Alignment(places={len(self)}, mismatches={self.mismatches}, gaps={self.gaps})"
+
     def __len__(self) -> int:
         return len(self.reported)
 

@@ -1,5 +1,6 @@
 """Running every check on a study."""
 
+import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,13 +9,13 @@ from typing import Self, cast
 from fakecoin.detect import LiveDetector, get_detector
 from fakecoin.detect.live import FilterState
 from fakecoin.errors import InputError
-from fakecoin.study.audit.duplicates import Duplicates, find_duplicates
+from fakecoin.study.audit.duplicates import Duplicate, Duplicates, find_duplicates
 from fakecoin.study.audit.error_rates import Errors, count_errors
 from fakecoin.study.audit.fabrication import Screening, screen_tossers
 from fakecoin.study.audit.near_copies import NearCopy, find_near_copies
 from fakecoin.study.audit.recoding import Recoded, match_recodings
 from fakecoin.study.audit.spread import Spread, check_spreads
-from fakecoin.study.audit.stretches import Stretch, cut_long, join_short, without_copies
+from fakecoin.study.audit.stretches import cut_long, join_short, without_copies
 from fakecoin.study.data import Study, Trial
 
 
@@ -29,6 +30,13 @@ class Audit:
     screenings: Sequence[Screening]
     recoded: Sequence[Recoded] = ()
 
+    def __repr__(self) -> str:
+        return (
+            f"Audit(tossers={len(self.screenings)}, tosses={self.tosses}, "
+            f"fabricated={reprlib.repr(self.fabricated)}, duplicates={len(self.duplicates.found)}, "
+            f"near_copies={len(self.near_copies)}, recoded={len(self.recoded)})"
+        )
+
     @property
     def tosses(self) -> int:
         return sum(len(trial.landings) for trial in self.study.trials)
@@ -39,6 +47,26 @@ class Audit:
         typed = [screening.tosser for screening in self.screenings if screening.flagged]
         even = [spread.tosser for spread in self.spreads if spread.verdict == "too even"]
         return list(dict.fromkeys(typed + even))
+
+    @property
+    def often_other_side(self) -> list[Screening]:
+        """Those who land on the other side unusually often, and do not look made up otherwise."""
+        named = set(self.fabricated)
+        noted = [s for s in self.screenings if s.often_other_side and s.tosser not in named]
+        return sorted(noted, key=lambda screening: screening.same_side_rate)
+
+    @property
+    def copies(self) -> list[Duplicate | NearCopy]:
+        return [*self.duplicates.found, *self.near_copies]
+
+    @cached_property
+    def spreads_of(self) -> dict[str, list[Spread]]:
+        """Each tosser's spreads. The least like a coin's come first, and so do their tossers."""
+        spreads: dict[str, list[Spread]] = {}
+        ranked = sorted(self.spreads, key=lambda s: (not s.flagged, s.p_value is None, s.p_value))
+        for spread in ranked:
+            spreads.setdefault(spread.tosser, []).append(spread)
+        return spreads
 
     @cached_property
     def errors(self) -> Errors:
@@ -65,18 +93,16 @@ def audit_study(
         )
     detector = detector or cast(LiveDetector[FilterState], get_detector())
     pieces = without_copies(cut_long(whole))
-    duplicates = find_duplicates(whole)
+    duplicates, near_copies = find_duplicates(whole), find_near_copies(pieces)
+    # A trial that was keyed in twice would look like a habit, and count its evidence twice.
+    keyed_again = {near.second for near in near_copies if near.first.tosser == near.second.tosser}
+    pieces = [piece for piece in pieces if piece not in keyed_again]
+    reported = {duplicate.second.trial for duplicate in duplicates.found}
     audit = Audit(
         study,
         check_spreads(pieces),
         duplicates,
-        find_near_copies(_not_copied(pieces, duplicates)),
+        [near for near in near_copies if near.second.trial not in reported],
         screen_tossers(pieces, detector, progress),
     )
     return audit.with_recodings(recodings) if recodings else audit
-
-
-def _not_copied(pieces: Sequence[Stretch], duplicates: Duplicates) -> list[Stretch]:
-    """Leave out the trials that are already reported as copies."""
-    copies = {duplicate.second.trial for duplicate in duplicates.found}
-    return [piece for piece in pieces if piece.trial not in copies]

@@ -6,7 +6,7 @@ Every window just too long for chance is packed into one integer, and one sort f
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
@@ -45,18 +45,19 @@ class Duplicate:
 
 @dataclass(frozen=True, eq=False)
 class Duplicates:
-    found: list[Duplicate]
+    found: list[Duplicate] = field(repr=False)
     """Longest first. Each copy is paired with the earliest original only."""
     usual_longest: int
-    """Half of honest studies of this size hold a match this long."""
+    """Half of the studies of this size hold a match this long, with fair coins."""
     threshold: int
-    """The shortest match that chance does not explain."""
+    """The bits of surprise that chance does not explain: so many tosses of a fair coin."""
 
 
 def find_duplicates(stretches: Sequence[Stretch]) -> Duplicates:
     """Compare every stretch with every other and with itself, in about linear time."""
     sizes = np.array([len(stretch.flips) for stretch in stretches])
-    usual_longest = _rare_length(sizes, math.log(2)) - 1
+    # Half of the matching windows only carry on a match that began earlier.
+    usual_longest = _rare_length(sizes, 2 * math.log(2)) - 1
     threshold = max(MIN_LENGTH, _rare_length(sizes, FALSE_ALARM_RATE))
 
     starts = np.cumsum(sizes) - sizes
@@ -68,26 +69,21 @@ def find_duplicates(stretches: Sequence[Stretch]) -> Duplicates:
         first, second = np.searchsorted(starts, (original, copy), side="right") - 1
         offsets = int(original - starts[first]), int(copy - starts[second])
         match = Duplicate(stretches[first], offsets[0], stretches[second], offsets[1], span + 1)
-        # Long runs match more easily; the one bit spared lets a fair coin's matches through.
-        if surprise(match.parts()[0].flips) >= threshold - 1:
+        # No honest coin repeats that much surprise more often than a fair one repeats a window.
+        if surprise(match.parts()[1]) >= threshold:
             found.append(match)
     found.sort(key=lambda duplicate: -duplicate.length)
     return Duplicates(found, usual_longest, threshold)
 
 
-def expected_matches(sizes: Ints, length: int) -> float:
-    """How many separate matches of ``length`` or more a fair coin leaves in trials this long."""
-
-    def matching_windows(width: int) -> float:
-        windows = int(np.maximum(sizes - width + 1, 0).sum())
-        return math.comb(windows, 2) * 0.5 ** (width - 1)
-
-    # A match of m tosses holds exactly one window more of this length than of the next.
-    return matching_windows(length) - matching_windows(length + 1)
+def matching_windows(sizes: Ints, length: int) -> float:
+    """How many pairs of windows of ``length`` a fair coin makes equal, or mirror images."""
+    windows = int(np.maximum(sizes - length + 1, 0).sum())
+    return math.comb(windows, 2) * 0.5 ** (length - 1)
 
 
 def _rare_length(sizes: Ints, expected: float) -> int:
-    return next(length for length in count(2) if expected_matches(sizes, length) <= expected)
+    return next(length for length in count(2) if matching_windows(sizes, length) <= expected)
 
 
 def _repeats(changes: Flips, width: int) -> Iterator[tuple[int, int, int]]:
@@ -110,7 +106,7 @@ def _repeated_windows(changes: Flips, width: int) -> tuple[Ints, Ints]:
     """Where each window that was seen before starts, in order, and where it was first seen."""
     boundaries = np.cumsum(np.r_[False, changes == _BOUNDARY], dtype=np.int32)
     starts = np.flatnonzero(boundaries[width:] == boundaries[:-width])
-    # 64 bits hold a window for any study of under 500 million tosses.
+    # 64 bits hold a window for any study of under 200 million tosses.
     keys = np.zeros(len(changes), dtype=np.uint64)
     for shift in range(min(width, len(changes))):
         keys <<= 1

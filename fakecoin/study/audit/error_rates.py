@@ -3,17 +3,18 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import special
 
 from fakecoin.flips import HEADS, TAILS
 from fakecoin.study.audit.alignment import GAP, Alignment
-from fakecoin.study.audit.chance import FALSE_ALARM_RATE
 from fakecoin.study.audit.recoding import Recoded
-from fakecoin.study.audit.stretches import Stretch, keyed_in
+from fakecoin.study.audit.stretches import Stretch
 
+LEAN_ODDS = 100
+"""The Bayes factor at which a lean in the errors is a flag."""
 LEAN_CONCENTRATION = 2
 """The Dirichlet weight of an average group. At 2, error rates that differ twofold are ordinary."""
 
@@ -39,16 +40,12 @@ class Rate:
     def __add__(self, other: "Rate") -> "Rate":
         return Rate(self.errors + other.errors, self.places + other.places)
 
-    def __str__(self) -> str:
-        low, high = self.interval
-        return f"{self.mean:.2%} (95% interval {low:.2%} to {high:.2%})"
-
 
 @dataclass(frozen=True)
 class Lean:
     """The error rates of two or more groups of reported tosses."""
 
-    rates: Mapping[str, Rate]
+    rates: Mapping[str, Rate] = field(repr=False)
     clumping: float = 1.0
     """How many errors count as one. A lost toss or a bad video causes several in a trial."""
 
@@ -64,7 +61,7 @@ class Lean:
 
     @property
     def flagged(self) -> bool:
-        return self.log_bayes_factor >= -math.log(FALSE_ALARM_RATE)
+        return self.log_bayes_factor >= math.log(LEAN_ODDS)
 
     @property
     def worst(self) -> str:
@@ -81,7 +78,7 @@ class Errors:
     """Mismatches among all aligned places, gaps included, as the thesis counts them."""
     only_recoded: int
     only_reported: int
-    leans: Mapping[str, Lean]
+    leans: Mapping[str, Lean] = field(repr=False)
     """By "outcome", "side" and "tosser", where there are at least two groups to compare."""
 
     @property
@@ -119,12 +116,11 @@ def _rates_by_group(reported: Stretch, alignment: Alignment) -> Iterator[tuple[s
     """Errors are labelled by what was reported, since that is what enters the analysis."""
     in_report = alignment.reported != GAP
     compared, wrong = alignment.compared[in_report], alignment.mismatched[in_report]
-    has_faces = keyed_in(reported.trial) is reported.trial.landings
     for kind, group, member in (
         ("outcome", "same side", reported.same_side == 1),
         ("outcome", "other side", reported.same_side == 0),
-        ("side", "heads", has_faces & (reported.flips == HEADS)),
-        ("side", "tails", has_faces & (reported.flips == TAILS)),
+        ("side", "heads", reported.has_faces & (reported.flips == HEADS)),
+        ("side", "tails", reported.has_faces & (reported.flips == TAILS)),
         ("tosser", reported.tosser, compared),
     ):
         if places := int((compared & member).sum()):

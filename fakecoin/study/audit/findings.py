@@ -1,23 +1,24 @@
-"""The audit in plain sentences, for the page, the command line and the report."""
+"""The audit in plain sentences: its checks return numbers, and `report` draws them."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from fakecoin.study.audit.checks import Audit
 from fakecoin.study.audit.duplicates import Duplicate
-from fakecoin.study.audit.error_rates import Errors, Lean
+from fakecoin.study.audit.error_rates import Errors, Lean, Rate
 from fakecoin.study.audit.fabrication import Screening
 from fakecoin.study.audit.near_copies import NearCopy
 from fakecoin.study.audit.recoding import Recoded
-from fakecoin.study.audit.spread import MIN_TRIALS, Spread
+from fakecoin.study.audit.spread import MIN_TRIALS, Spread, Success
 from fakecoin.study.audit.stretches import Stretch
 from fakecoin.wording import counted, odds
 
 Check: TypeAlias = Literal["Made-up trials", "Duplicates", "Spread", "Re-coding"]
 
 CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
+SUCCESS_WORDS: dict[Success, str] = {"same_side": "same sides", "heads": "heads"}
 MAX_LISTED = 5
 """One check's flags past this many are counted, not spelt out."""
 _SUSPECTS_NAMED = 3
@@ -32,11 +33,15 @@ _LEAN_TOWARDS = {
 
 @dataclass(frozen=True)
 class Finding:
-    """One or two sentences. They hold users' names, so escape them before they go into markup."""
+    """A few sentences. They hold users' names, so escape them before they go into markup."""
 
     check: Check
     flagged: bool
     text: str
+    tossers: Sequence[str] = field(default=(), repr=False)
+    """Everyone whom it is about, where it is about no trial."""
+    trials: Sequence[Stretch] = field(default=(), repr=False)
+    """Every trial that it points at, though the text may name only a few."""
 
     def __str__(self) -> str:
         return self.text
@@ -51,7 +56,7 @@ def findings(audit: Audit, *, in_full: bool = False) -> list[Finding]:
 
 def describe_scope(audit: Audit) -> str:
     trials = counted(len(audit.study.trials), "trial")
-    tossers = counted(len(audit.spreads), "tosser")
+    tossers = counted(len(audit.screenings), "tosser")
     text = f"Checked {audit.tosses:,} tosses in {trials} by {tossers}."
     if audit.study.tallies:
         text += " Tosses that are given only as counts cannot be checked."
@@ -59,19 +64,28 @@ def describe_scope(audit: Audit) -> str:
 
 
 def _shortened(own: list[Finding]) -> list[Finding]:
-    extra = sum(finding.flagged for finding in own) - MAX_LISTED
-    if extra <= 1:
+    extra = [index for index, finding in enumerate(own) if finding.flagged][MAX_LISTED:]
+    if len(extra) <= 1:
         return own
-    return [*own[:-extra], Finding(own[-1].check, True, f"And {extra:,} more.")]
+    more = Finding(own[0].check, True, f"And {len(extra):,} more.")
+    return [*own[: extra[0]], more, *(f for f in own[extra[0] :] if not f.flagged)]
 
 
-def _flags(check: Check, texts: Sequence[str]) -> Iterator[Finding]:
-    return (Finding(check, True, text) for text in texts)
+def _listed(names: Sequence[str], most: int) -> str:
+    *first, last = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _made_up(audit: Audit) -> Iterator[Finding]:
     flagged = [screening for screening in audit.screenings if screening.flagged]
-    yield from _flags("Made-up trials", [_describe_screening(s) for s in flagged])
+    for screening in flagged:
+        suspects = screening.suspects
+        text = (
+            f"{screening.tosser} has trials that look made up ({odds(screening.log_evidence)} a "
+            f"person over a coin). Look again at "
+            f"{_listed([stretch.name for stretch in suspects], _SUSPECTS_NAMED)}."
+        )
+        yield Finding("Made-up trials", True, text, trials=suspects)
     if not flagged:
         text = "No tosser's trials were caught looking made up. "
         if audit.tosses < _ENOUGH_TOSSES * len(audit.screenings):
@@ -79,42 +93,39 @@ def _made_up(audit: Audit) -> Iterator[Finding]:
         else:
             text += "A careful faker could still pass."
         yield Finding("Made-up trials", False, text)
+    if turners := audit.often_other_side:
+        tossers = [screening.tosser for screening in turners]
+        yield Finding("Made-up trials", False, _describe_other_side(turners), tossers)
 
 
-def _describe_screening(screening: Screening) -> str:
-    suspects = [stretch.name for stretch in screening.suspects]
-    if len(suspects) > _SUSPECTS_NAMED:
-        suspects[_SUSPECTS_NAMED:] = [f"{len(suspects) - _SUSPECTS_NAMED:,} more"]
-    listed = " and ".join(filter(None, [", ".join(suspects[:-1]), suspects[-1]]))
+def _describe_other_side(screenings: Sequence[Screening]) -> str:
+    names = [f"{s.tosser} ({1 - s.same_side_rate:.0%})" for s in screenings]
     return (
-        f"{screening.tosser} has trials that look made up ({odds(screening.log_evidence)} a person "
-        f"over a coin). Look again at {listed}."
+        f"{_listed(names, MAX_LISTED)} {'lands' if len(names) == 1 else 'land'} on the other side "
+        "unusually often. Honest tossing can do that, as when the coin is turned over on the back "
+        "of the hand. People who make up tosses do it too. A video would tell which."
     )
 
 
 def _duplicates(audit: Audit) -> Iterator[Finding]:
-    duplicates = audit.duplicates
-    yield from _flags("Duplicates", [describe_duplicate(d) for d in duplicates.found])
-    yield from _flags("Duplicates", [describe_near_copy(near) for near in audit.near_copies])
-    if not duplicates.found and not audit.near_copies:
-        text = f"No stretch of {duplicates.threshold} tosses or more looks copied."
+    for copy in audit.copies:
+        yield Finding("Duplicates", True, describe_copy(copy), trials=copy.parts())
+    if not audit.copies:
+        text = f"No stretch of {audit.duplicates.threshold} tosses or more looks copied."
         yield Finding("Duplicates", False, text + " Shorter matches arise by chance.")
 
 
-def describe_duplicate(duplicate: Duplicate) -> str:
-    swapped = ", with heads and tails swapped" if duplicate.swapped else ""
-    if duplicate.first is duplicate.second:
-        return f"{duplicate.first} repeats {duplicate.length:,} of its own tosses{swapped}."
-    first, second = _told_apart(duplicate.first, duplicate.second)
-    return f"{second} shares {duplicate.length:,} tosses in a row with {first}{swapped}."
-
-
-def describe_near_copy(near: NearCopy) -> str:
-    first, second = _told_apart(near.first, near.second)
-    return (
-        f"{second} differs from {first} in only {near.edits} of "
-        f"{len(near.second.flips)} places. One may be a second keying of the other."
-    )
+def describe_copy(copy: Duplicate | NearCopy) -> str:
+    first, second = _told_apart(copy.first, copy.second)
+    if isinstance(copy, NearCopy):
+        return (
+            f"{second} differs from {first} in only {copy.edits} of "
+            f"{len(copy.second.flips)} places. One may be a second keying of the other."
+        )
+    swapped = ", with heads and tails swapped" if copy.swapped else ""
+    if copy.first is copy.second:
+        return f"{copy.first} repeats {copy.length:,} of its own tosses{swapped}."
+    return f"{second} shares {copy.length:,} tosses in a row with {first}{swapped}."
 
 
 def _told_apart(*pair: Stretch) -> list[str]:
@@ -125,13 +136,16 @@ def _told_apart(*pair: Stretch) -> list[str]:
 
 
 def _spread(audit: Audit) -> Iterator[Finding]:
-    flagged = [spread for spread in audit.spreads if spread.flagged]
-    yield from _flags("Spread", [describe_spread(spread) for spread in flagged])
-    if all(spread.verdict == "too few to tell" for spread in audit.spreads):
+    flagged = [spread for spread, *_ in audit.spreads_of.values() if spread.flagged]
+    yield from (Finding("Spread", True, describe_spread(s), [s.tosser]) for s in flagged)
+    tested = {s.success for s in audit.spreads if s.verdict != "too few to tell"}
+    if not tested:
         text = f"The spread was not tested: it needs {MIN_TRIALS} varied trials from one tosser."
         yield Finding("Spread", False, text)
     elif not flagged:
-        yield Finding("Spread", False, "Successes per trial vary about as much as they should.")
+        counts = " and ".join(words for key, words in SUCCESS_WORDS.items() if key in tested)
+        text = f"{counts.capitalize()} per trial vary about as much as they should."
+        yield Finding("Spread", False, text)
 
 
 def describe_spread(spread: Spread) -> str:
@@ -140,11 +154,10 @@ def describe_spread(spread: Spread) -> str:
         "as expected": "Honest tossing explains that spread.",
         "too few to tell": "That is too little to test.",
         "too even": "That is too even for a coin: look for trials that were adjusted or left out.",
-        "too uneven": "That is too uneven for one way of tossing: look for a change of method.",
+        "too uneven": "That is too uneven: look for a change of method, or of coin.",
     }[spread.verdict]
     span = f"{low}" if low == high else f"{low} to {high}"
-    successes = "heads" if spread.success == "heads" else "same-side tosses"
-    trials = counted(len(spread.sizes), "trial")
+    successes, trials = SUCCESS_WORDS[spread.success], counted(len(spread.successes), "trial")
     return f"{spread.tosser} has {span} {successes} a trial, in {trials}. {meaning}"
 
 
@@ -158,14 +171,31 @@ def _recoding(audit: Audit) -> Iterator[Finding]:
     if errors.rate.errors:
         for kind, lean in errors.leans.items():
             yield Finding("Re-coding", lean.flagged, _describe_lean(kind, lean))
-    yield from _flags("Re-coding", [_describe_misfit(r) for r in audit.recoded if not r.kept])
+    for recoded in audit.recoded:
+        if not recoded.kept:
+            trials = [recoded.reported or recoded.recoding]
+            yield Finding("Re-coding", True, _describe_misfit(recoded), trials=trials)
+
+
+def describe_rate(rate: Rate) -> str:
+    low, high = rate.interval
+    return f"{rate.mean:.2%} (95% interval {low:.2%} to {high:.2%})"
+
+
+def describe_outcome(recoded: Recoded) -> str:
+    if recoded.kept:
+        return "kept"
+    if recoded.likely_trial:
+        return f"set aside: it fits {recoded.likely_trial}"
+    return "set aside: it does not fit" if recoded.reported else "no such trial"
 
 
 def _describe_errors(errors: Errors, recodings: int) -> str:
     text, rate = f"Re-codings that fit their trials: {errors.kept:,} of {recodings:,}.", errors.rate
     if not errors.kept:
         return text
-    estimate = f"about {rate}" if rate.errors else f"probably under {rate.interval[1]:.1%}"
+    ceiling = f"probably under {rate.interval[1]:.1%}"
+    estimate = f"about {describe_rate(rate)}" if rate.errors else ceiling
     return (
         f"{text} They differ in {rate.errors:,} of {rate.places:,} aligned places, so the error "
         f"rate is {estimate}."
@@ -178,7 +208,7 @@ def _describe_gaps(errors: Errors) -> str:
         return f"{text}."
     return (
         f"{text}, and saw {errors.only_recoded:,} that went unreported. Counting those as errors "
-        f"gives {errors.rate_with_omissions}."
+        f"gives {describe_rate(errors.rate_with_omissions)}."
     )
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from fakecoin.study.audit.alignment import both_ways
-from fakecoin.study.audit.chance import MOST_EDITED, too_alike
+from fakecoin.study.audit.chance import too_alike
 from fakecoin.study.audit.stretches import Stretch
 
 NEIGHBOURS = 300
@@ -23,6 +23,9 @@ class NearCopy:
     edits: int
     """How many tosses must be changed, added or dropped to turn one into the other."""
 
+    def parts(self) -> tuple[Stretch, Stretch]:
+        return self.first, self.second
+
 
 def find_near_copies(stretches: Sequence[Stretch]) -> list[NearCopy]:
     """Pair each stretch with the closest earlier one, if they are too alike for chance."""
@@ -34,14 +37,12 @@ def find_near_copies(stretches: Sequence[Stretch]) -> list[NearCopy]:
         earlier = np.arange(max(start - NEIGHBOURS, 0), batch[-1])
         queries = [side for index in batch for side in sides[index]]
         choices = [sides[index][0] for index in earlier]
-        cutoff = int(MOST_EDITED * max(map(len, queries)))
-        distances = process.cdist(
-            queries, choices, scorer=Levenshtein.distance, score_cutoff=cutoff, dtype=np.float32
-        )
-        edits = distances.reshape(len(batch), 2, -1).min(axis=1)
-        edits[earlier >= batch[:, None]] = np.inf
-        for second, row in zip(stretches[start : start + _BATCH], edits, strict=True):
-            first, fewest = stretches[earlier[row.argmin()]], int(row.min())
-            if too_alike(second.flips, fewest, comparisons):
-                found.append(NearCopy(first, second, fewest))
+        # Adding and dropping alone is a quicker measure, and good enough to pick the closest.
+        distances = process.cdist(queries, choices, scorer=Indel.distance, dtype=np.float32)
+        distances = distances.reshape(len(batch), 2, -1).min(axis=1)
+        distances[earlier >= batch[:, None]] = np.inf
+        for index, closest in enumerate(earlier[distances.argmin(axis=1)].tolist(), start):
+            edits = min(Levenshtein.distance(side, sides[closest][0]) for side in sides[index])
+            if too_alike(stretches[index], stretches[closest], edits, comparisons):
+                found.append(NearCopy(stretches[closest], stretches[index], edits))
     return sorted(found, key=lambda near_copy: near_copy.edits)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
@@ -33,7 +33,7 @@ class Recoded:
     recoding: Stretch
     reported: Stretch | None = None
     """None, like the alignment, when the study has no such trial."""
-    alignment: Alignment | None = None
+    alignment: Alignment | None = field(default=None, repr=False)
     likely_trial: Stretch | None = None
     """Another trial that it fits, when it does not fit this one."""
 
@@ -44,14 +44,6 @@ class Recoded:
             return False
         compared = len(fit) - fit.gaps
         return fit.mismatches < SET_ASIDE_SHARE * compared and fit.gaps < GAP_SHARE * len(fit)
-
-    @property
-    def outcome(self) -> str:
-        if self.kept:
-            return "kept"
-        if self.likely_trial:
-            return f"set aside: it fits {self.likely_trial}"
-        return "set aside: it does not fit" if self.reported else "no such trial"
 
 
 class _Pool:
@@ -103,23 +95,23 @@ def _label(trial: Trial) -> tuple[str, str, str]:
 
 
 def _aligned(recoding: Stretch, pool: _Pool) -> Recoded:
-    closest, _ = pool.closest(_opening(recoding))
+    closest, _ = pool.closest(_opening(recoding).flips)
     reported = _covered_part(closest.trial, recoding)
     return Recoded(recoding, reported, align(reported.flips, recoding.flips))
 
 
 def _other_fit(result: Recoded, everything: _Pool) -> Stretch | None:
     opening = _opening(result.recoding)
-    closest, edits = everything.closest(opening)
+    closest, edits = everything.closest(opening.flips)
     is_other = not result.reported or closest.trial is not result.reported.trial
-    if is_other and too_alike(opening, edits, 2 * len(everything.stretches)):
+    if is_other and too_alike(opening, closest, edits, 2 * len(everything.stretches)):
         return _covered_part(closest.trial, result.recoding)
     return None
 
 
-def _opening(recoding: Stretch) -> Flips:
+def _opening(recoding: Stretch) -> Stretch:
     """The re-coding, cut like the stretches that it is compared with."""
-    return cut_long([recoding])[0].flips
+    return cut_long([recoding])[0]
 
 
 def _covered_part(trial: Trial, recoding: Stretch) -> Stretch:

@@ -46,28 +46,10 @@ def trials_to_recode(audit: Audit, *, per_tosser: int = PER_TOSSER, seed: int = 
     return picks
 
 
-def picks_table(picks: Sequence[Pick]) -> tuple[list[str], list[list[str]]]:
-    """Headings and rows of a sheet that reads back as re-codings once ``sequence`` is filled in."""
-    rows = [
-        [
-            p.stretch.tosser,
-            p.stretch.trial.number,
-            p.stretch.trial.dataset,
-            p.stretch.name,
-            p.why,
-            "",
-        ]
-        for p in picks
-    ]
-    return ["person", "sequence_id", "dataset", "where", "why", "sequence"], rows
-
-
 def _targets(audit: Audit) -> dict[str, list[Pick]]:
     picks = [Pick(s, "looks made up") for tosser in audit.screenings for s in tosser.suspects]
-    for duplicate in audit.duplicates.found:
-        picks += [Pick(part, "duplicate") for part in duplicate.parts()]
-    for near in audit.near_copies:
-        picks += [Pick(near.first, "near copy"), Pick(near.second, "near copy")]
+    picks += [Pick(s, "duplicate") for copy in audit.duplicates.found for s in copy.parts()]
+    picks += [Pick(s, "near copy") for copy in audit.near_copies for s in copy.parts()]
     targets = defaultdict(list)
     for pick in picks:
         targets[pick.stretch.tosser].append(pick)

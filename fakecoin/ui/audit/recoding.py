@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import plotly.graph_objects as go
 import streamlit as st
 
-from fakecoin.files.export import rows_to_csv
-from fakecoin.report import charts, colours
-from fakecoin.study.audit import Audit, picks_table, trials_to_recode
+from fakecoin.report.audit_exports import picks_csv
+from fakecoin.report.audit_figures import error_rates_chart
+from fakecoin.study.audit import Audit, trials_to_recode
 from fakecoin.study.audit.alignment import align
-from fakecoin.study.audit.error_rates import Errors
+from fakecoin.study.audit.findings import describe_outcome
 from fakecoin.study.audit.recoding import Recoded
 from fakecoin.study.audit.sampling import FLAGGED_FACTOR, MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
 from fakecoin.ui.audit.running import ask_for_recodings, with_recodings
@@ -22,8 +21,6 @@ from fakecoin.wording import counted
 
 EACH = Number("each", PER_TOSSER, 1, MAX_PER_TOSSER, 1)
 SEED = Number("seed", 0, 0, MAX_SEED, 1)
-
-_GROUPS_SHOWN = 15
 
 
 def draw(audit: Audit) -> None:
@@ -55,7 +52,7 @@ def _sample(audit: Audit) -> None:
         )
         st.download_button(
             f"Download the sheet of {counted(len(picks), 'trial')}",
-            rows_to_csv(*picks_table(picks)),
+            picks_csv(picks),
             f"to-recode-seed-{seed}.csv",
             icon=":material/download:",
             on_click="ignore",
@@ -73,35 +70,8 @@ def _results(audit: Audit) -> None:
         list_check(audit, "Re-coding")
     if errors.kept:
         with picture:
-            show_chart(_rates_chart(errors))
+            show_chart(error_rates_chart(errors))
     _one_recoding(audit.recoded)
-
-
-def _rates_chart(errors: Errors) -> go.Figure:
-    rows = [("<b>All</b>", errors.rate)]
-    for kind, lean in errors.leans.items():
-        prefix = "" if kind == "tosser" else "Reported "
-        highest = sorted(lean.rates.items(), key=lambda item: -item[1].interval[0])[:_GROUPS_SHOWN]
-        rows += [(charts.chart_text(prefix + group), rate) for group, rate in highest]
-    rates = [rate for _, rate in rows]
-    points = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [rate.mean for rate in rates],
-        "y": [name for name, _ in rows],
-        "error_x": {
-            "array": [rate.interval[1] - rate.mean for rate in rates],
-            "arrayminus": [rate.mean - rate.interval[0] for rate in rates],
-            "width": 0,
-        },
-        "marker": {"size": 9, "color": colours.ACCENT},
-        "hovertext": [f"{rate.errors:,} of {rate.places:,}: {rate}" for rate in rates],
-        "hoverinfo": "text",
-    }
-    figure = charts.chart([points], x="Error rate, with 95% interval", height=90 + 22 * len(rows))
-    figure.update_xaxes(tickformat=".1~%", rangemode="tozero")
-    figure.update_yaxes(type="category", autorange="reversed")
-    return figure
 
 
 def _one_recoding(recoded: Sequence[Recoded]) -> None:
@@ -121,4 +91,4 @@ def _one_recoding(recoded: Sequence[Recoded]) -> None:
 
 def _label(recoded: Recoded) -> str:
     differing = f"{recoded.alignment.mismatches:,} differ, " if recoded.alignment else ""
-    return f"{recoded.recoding}: {differing}{recoded.outcome}"
+    return f"{recoded.recoding}: {differing}{describe_outcome(recoded)}"

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from fakecoin.files.export import rows_to_csv
+from fakecoin.report.audit_exports import findings_csv
 from fakecoin.study.audit import Audit, Finding, findings
 from fakecoin.study.audit.findings import CAUTION, Check, describe_scope
 from fakecoin.study.simulated import PLANTED_FAULTS
@@ -27,7 +27,7 @@ def draw(audit: Audit) -> None:
     if any(finding.flagged for finding in found):
         st.warning(f"**Some trials deserve a second look.** {CAUTION}", icon=":material/flag:")
     else:
-        st.success("**Nothing stands out.** That is no proof of honesty.", icon=":material/check:")
+        st.success("**Nothing is flagged.** That is no proof of honesty.", icon=":material/check:")
     st.caption(describe_scope(audit))
 
     cards = [*st.columns(2, border=True), *st.columns(2, border=True)]
@@ -37,7 +37,7 @@ def draw(audit: Audit) -> None:
 
     st.download_button(
         "Download the findings",
-        partial(_as_csv, audit),
+        partial(findings_csv, audit),
         "audit-findings.csv",
         "text/csv",
         icon=":material/download:",
@@ -61,15 +61,11 @@ def list_check(audit: Audit, check: Check) -> None:
         st.caption(CAUTION)
 
 
-def _as_csv(audit: Audit) -> bytes:
-    rows = [(f.check, "yes" if f.flagged else "no", f.text) for f in findings(audit, in_full=True)]
-    return rows_to_csv(["check", "flagged", "finding"], rows)
-
-
 def _card(check: Check, own: Sequence[Finding]) -> None:
-    """The first finding, which sums up, and the flags. The check's own view has the rest."""
+    """The first finding, which sums up, and all that names someone. Its view has the rest."""
     heading(check)
-    _list([*own[:1], *(f for f in own[1:] if f.flagged)] or [Finding(check, False, _NO_RECODINGS)])
+    shown = [*own[:1], *(finding for finding in own[1:] if finding.flagged or finding.tossers)]
+    _list(shown or [Finding(check, False, _NO_RECODINGS)])
     st.button(
         "Details",
         key=f"details-{check}",

@@ -1,15 +1,23 @@
-"""The audit as JSON for scripts. Tosses are counted from 1, and logs are natural."""
+"""The audit as files: JSON, the findings and the sheet to re-code.
 
+Tosses are counted from 1, and logs are natural.
+"""
+
+from collections.abc import Sequence
 from typing import TypeAlias
 
+from fakecoin.files.export import rows_to_csv
 from fakecoin.study.audit.checks import Audit
 from fakecoin.study.audit.duplicates import Duplicate
 from fakecoin.study.audit.error_rates import Rate
-from fakecoin.study.audit.findings import findings
+from fakecoin.study.audit.findings import describe_outcome, findings
 from fakecoin.study.audit.sampling import Pick
+from fakecoin.study.audit.spread import Spread
 from fakecoin.study.audit.stretches import Stretch
 
 Json: TypeAlias = dict[str, object]
+
+_PLACE_KEYS = ("tosser", "trial", "dataset", "file", "line", "from_toss")
 
 
 def audit_json(audit: Audit) -> Json:
@@ -21,14 +29,38 @@ def audit_json(audit: Audit) -> Json:
             for near in audit.near_copies
         ],
         "fabricated": audit.fabricated,
+        "often_other_side": [screening.tosser for screening in audit.often_other_side],
         "tossers": _tossers(audit),
         "recoding": _recoding(audit) if audit.recoded else None,
-        "findings": [vars(finding) for finding in findings(audit)],
+        "findings": [
+            {"check": finding.check, "flagged": finding.flagged, "text": finding.text}
+            for finding in findings(audit)
+        ],
     }
 
 
 def pick_json(pick: Pick) -> Json:
     return _place(pick.stretch) | {"why": pick.why}
+
+
+def findings_csv(audit: Audit) -> bytes:
+    """Every finding, with a row for each trial or tosser that it points at."""
+    rows = []
+    for finding in findings(audit, in_full=True):
+        said = finding.check, "yes" if finding.flagged else "no", finding.text
+        places: list[Json] = [{"tosser": tosser} for tosser in finding.tossers]
+        places += map(_place, finding.trials)
+        rows += [[*said, *map(place.get, _PLACE_KEYS)] for place in places or [{}]]
+    return rows_to_csv(["check", "flagged", "finding", *_PLACE_KEYS], rows)
+
+
+def picks_csv(picks: Sequence[Pick]) -> bytes:
+    """A sheet that reads back as re-codings once ``sequence`` is filled in."""
+    rows = []
+    for pick in picks:
+        trial = pick.stretch.trial
+        rows.append([trial.tosser, trial.number, trial.dataset, pick.stretch.name, pick.why, ""])
+    return rows_to_csv(["person", "sequence_id", "dataset", "where", "why", "sequence"], rows)
 
 
 def _place(stretch: Stretch) -> Json:
@@ -54,19 +86,25 @@ def _duplicate(duplicate: Duplicate) -> Json:
 
 
 def _tossers(audit: Audit) -> list[Json]:
-    spreads = {spread.tosser: spread for spread in audit.spreads}
     return [
         {
             "tosser": screening.tosser,
             "log_evidence": screening.log_evidence,
             "log_threshold": screening.log_threshold,
             "suspects": [_place(stretch) for stretch in screening.suspects],
-            "spread": spreads[screening.tosser].verdict,
-            "variance_ratio": spreads[screening.tosser].variance_ratio,
-            "spread_p_value": spreads[screening.tosser].p_value,
+            **_spread(audit.spreads_of[screening.tosser][0]),
+            "spreads": {s.success: _spread(s) for s in audit.spreads_of[screening.tosser]},
         }
         for screening in audit.screenings
     ]
+
+
+def _spread(spread: Spread) -> Json:
+    return {
+        "spread": spread.verdict,
+        "variance_ratio": spread.variance_ratio,
+        "spread_p_value": spread.p_value,
+    }
 
 
 def _recoding(audit: Audit) -> Json:
@@ -88,7 +126,7 @@ def _recoding(audit: Audit) -> Json:
         "set_aside": [
             {
                 "recoding": _place(recoded.recoding),
-                "outcome": recoded.outcome,
+                "outcome": describe_outcome(recoded),
                 "likely_trial": recoded.likely_trial and _place(recoded.likely_trial),
             }
             for recoded in audit.recoded
