@@ -12,6 +12,7 @@ from fakecoin.detect.evaluation.outcomes import Progress
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence
+from fakecoin.ui import store
 from fakecoin.ui.jobs import heavy_job
 
 MAX_SEQUENCES = 20_000
@@ -60,10 +61,10 @@ def _affordable(lengths: Sequence[int]) -> Sequence[str]:
 def _once(
     name: str, sequences: Sequence[NamedSequence], job: Callable[[Progress], _Result]
 ) -> _Result:
-    """Keep each job's latest result in the visitor's session, with the sequences it is for."""
-    key = f"compare_{name}"
-    if key not in st.session_state or st.session_state[key][0] is not sequences:
+    """Keep each job's latest result, for as long as the sequences are the same ones."""
+
+    def run() -> _Result:
         with heavy_job("Running every method…") as report:
-            st.session_state[key] = sequences, job(report)
-    result: _Result = st.session_state[key][1]
-    return result
+            return job(report)
+
+    return store.remembered(f"compare_{name}", tuple(sequences), run)
