@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from fakecoin.ui.text import plain
 
@@ -80,19 +81,26 @@ Control: TypeAlias = Number[int] | Number[float] | Choice[Any]
 
 def check_link(controls: Iterable[Control]) -> None:
     """Say which values in the visitor's link cannot be used. Call it before drawing controls."""
-    is_damaged = False
-    for control in controls:
-        text = st.query_params.get(control.key)
-        if text is not None and (allowed := control.complaint(text)):
-            del st.query_params[control.key]
-            st.session_state.setdefault(_NOTICES, []).append(
-                f"This link is damaged. “{control.key}” should be {allowed}, but is "
-                f"“{text[:_SHOWN_CHARACTERS]}”. The page uses {control.default} instead."
-            )
-            is_damaged = True
-    if is_damaged:
+    notices = st.session_state.pop(_NOTICES, [])
+    if not notices and (found := [notice for one in controls if (notice := _repair(one))]):
+        st.session_state[_NOTICES] = found
         # The controls read the address as it was when the run began, and fail on some values.
         st.rerun()
     with st.container():
-        for notice in st.session_state.pop(_NOTICES, []):
+        for notice in notices:
             st.warning(plain(notice), icon=":material/link_off:")
+
+
+def _repair(control: Control) -> str | None:
+    """Drop the control's value from the address if it cannot be used, and say so."""
+    text = st.query_params.get(control.key)
+    if text is None or not (allowed := control.complaint(text)):
+        return None
+    try:
+        del st.query_params[control.key]
+    except StreamlitAPIException:  # After Back, the control is there already and owns the value.
+        st.session_state[control.key] = control.default
+    return (
+        f"This link is damaged. “{control.key}” should be {allowed}, but is "
+        f"“{text[:_SHOWN_CHARACTERS]}”. The page uses {control.default} instead."
+    )

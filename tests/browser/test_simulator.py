@@ -85,3 +85,14 @@ def test_the_download_works_after_the_server_has_forgotten_the_page(visit):
         with page.expect_download() as download:
             page.get_by_role("button", name="Download").click()
         assert shown(Correlated(0.5, [0.2])) in download.value.path().read_text()
+
+
+def test_going_back_to_a_damaged_link_mends_it_again(app, visit):
+    page = visit(f"{app.url}/simulator?b1=0.2&seed={'9' * 5_000}")
+    expect(page.get_by_text("This link is damaged")).to_be_visible()
+    expect(page.locator(".race[aria-busy=false]")).to_be_visible()
+    with page.expect_event("framenavigated", lambda frame: "seed" not in frame.url):
+        page.go_back()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+    expect_flips(page, shown(Correlated(0.5, [0.2])))
