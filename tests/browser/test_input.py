@@ -64,6 +64,8 @@ def test_no_control_moves_for_a_slow_server_or_the_end_of_a_round(line, visit, s
     controls, heads = pad(page).evaluate(CONTROLS), place_of(page, "Heads")
     press = page.touchscreen.tap if screen else page.mouse.click
     button(page, "50").click()
+    button(page, "Longest-run rule").click()
+    expect(page.get_by_text("Survive 100 flips")).to_be_hidden()
     page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
     with line.stalled():
         page.keyboard.type("ht" * 24 + "t")

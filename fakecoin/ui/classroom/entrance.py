@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -36,6 +37,7 @@ def entrance() -> None:
         _offer_a_room()
     with waiting_for_storage():
         door().database.check()
+        _warn_of_a_passing_disk()
         _list_own_rooms(secrets)
     st.space()
     for column, (step, detail) in zip(st.columns(len(_STEPS)), _STEPS.items(), strict=True):
@@ -89,6 +91,16 @@ def _open_room(length: int, *, everyone_fakes: bool, simulated: bool) -> Instruc
     from fakecoin.classroom.simulated import open_simulated_room
 
     return open_simulated_room(door().database, length, everyone_fakes=everyone_fakes)
+
+
+def _warn_of_a_passing_disk() -> None:
+    host = urlsplit(st.context.url or "").hostname or ""
+    if host.endswith(".streamlit.app") and door().database.url.get_backend_name() == "sqlite":
+        st.warning(
+            "This app forgets its rooms whenever it sleeps or restarts. "
+            "Download a class's flips before you leave.",
+            icon=":material/bedtime:",
+        )
 
 
 def _list_own_rooms(secrets: dict[str, str]) -> None:

@@ -280,6 +280,7 @@ class GamePad {
     this.showLength(this.kept.length);
     this.showOpponent(this.game.opponent);
     this.showView(this.kept.showInside);
+    this.root.classList.toggle("shows-inside", this.kept.showInside);
     this.parts.inside.hidden = !this.kept.showInside;
     this.parts.curve.hidden = this.kept.showInside;
     drawRounds(this.parts.rounds, this.rounds, (code) => {
