@@ -16,9 +16,11 @@ function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-// In colour only: a button never moves.
+// Two steps, since an animation would cost a quarter of the work of each key.
 function flash(button) {
-  button.animate({ opacity: [0.65, 1] }, 130);
+  button.classList.add("pressed");
+  clearTimeout(button.flashTimer);
+  button.flashTimer = setTimeout(() => button.classList.remove("pressed"), 90);
 }
 
 // The nodes marked data-part, by name.
