@@ -94,7 +94,7 @@ def growth():
     five_models()
     library = seconds(lambda: Analysis(read_study(PUBLIC).study).evidence, 3)
     base, memory = min(command(PUBLIC) for _ in range(3))
-    print(f"Reading 350,757 tosses, with the 16 models: {library:.2f} s (target 3 s)")
+    print(f"Reading 350,757 tosses, with the evidence: {library:.2f} s (target 3 s)")
     print(f"The whole command on them, with every estimate: {base:.2f} s, {memory:.0f} MB")
     print("The command on simulated studies (targets: about 10 times that, 1,000 MB):")
     for name in SIZES:

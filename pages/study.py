@@ -4,7 +4,7 @@ from fakecoin.ui.frame import page
 from fakecoin.ui.linked import check_link
 from fakecoin.ui.study import controls
 from fakecoin.ui.study.chooser import choose_study
-from fakecoin.ui.study.views import StudyViews
+from fakecoin.ui.study.views import StudyViews, draw_plan
 
 LEAD = "Physics says it does 51% of the time. Weigh the evidence in published tosses, or your own."
 
@@ -14,8 +14,8 @@ with page("Toss study", "Does a coin land on the side it started?", LEAD):
         chosen = choose_study()
     if chosen:
         summary = st.container()
-        rates, evidence, over_time, what_if, download = tabs = st.tabs(
-            ["Rates", "Evidence", "Over time", "What if", "Download"],
+        rates, evidence, over_time, what_if, download, plan = tabs = st.tabs(
+            ["Rates", "Evidence", "Over time", "What if", "Download", "Plan"],
             key="view",
             bind="query-params",
         )
@@ -26,7 +26,9 @@ with page("Toss study", "Does a coin land on the side it started?", LEAD):
             models = controls.choose_models()
         with what_if:
             left_out = controls.choose_left_out(chosen.study)
-        views = StudyViews.of(chosen, view, models, left_out)
+        with plan:
+            planned = controls.choose_plan(models)
+        views = StudyViews.of(chosen, models, left_out)
 
         with summary:
             views.verdict()
@@ -39,6 +41,8 @@ with page("Toss study", "Does a coin land on the side it started?", LEAD):
                 views.slow_panels("What if")
             elif download.open:
                 views.downloads()
+            elif plan.open:
+                draw_plan(*planned)
             else:
                 views.rates(view)
         views.audit_link()

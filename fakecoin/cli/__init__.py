@@ -20,6 +20,7 @@ COMMANDS = (
     "simulate",
     "tosses",
     "audit",
+    "plan",
     "benchmark",
     "fit",
     "reproduce",

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from fakecoin.cli.output import JsonFlag, print_json, print_table, say
+from fakecoin.cli.output import JsonFlag, print_json, print_table, require_writable, say, write_file
 from fakecoin.cli.reading import (
     FilesArgument,
     finish,
@@ -16,12 +16,17 @@ from fakecoin.cli.reading import (
 )
 from fakecoin.errors import InputError
 from fakecoin.files import Reading, ReadOptions, read_study
-from fakecoin.study import tables
-from fakecoin.study.analysis import NATURAL_GROUPING, Analysis
+from fakecoin.report.study import tables
+from fakecoin.report.study.sentences import reasons
+from fakecoin.report.study.serialise import analysis_json
+from fakecoin.report.study.toss_rows import tosses_to_csv
+from fakecoin.study.analysis import Analysis
+from fakecoin.study.counts import NATURAL_GROUPING
 from fakecoin.study.estimates import HEAVY_TAILED, PUBLISHED
-from fakecoin.study.priors import FOLLOW_UP, THESIS, Priors, RatePrior, SpreadPrior
-from fakecoin.study.serialise import analysis_json
+from fakecoin.study.priors import DEFAULT, FOLLOW_UP, THESIS, RatePrior, SpreadPrior
 from fakecoin.study.verdict import verdict
+
+_PRESETS = {"default": DEFAULT, "published": FOLLOW_UP, "follow-up": FOLLOW_UP, "thesis": THESIS}
 
 
 def _prior_option(help: str, metavar: str) -> Any:
@@ -32,19 +37,27 @@ def _prior_option(help: str, metavar: str) -> Any:
 def command(
     files: FilesArgument,
     preset: Annotated[
-        Literal["follow-up", "thesis"],
-        typer.Option(help="thesis adds its five models. The verdict is from the follow-up's 16."),
-    ] = "follow-up",
+        Literal["default", "published", "follow-up", "thesis"],
+        typer.Option(
+            help="default allows a bias of any size, either way. published is the analysis of "
+            "Bartoš et al.; follow-up is its evidence with our estimates. thesis adds Sahrani's "
+            "five models."
+        ),
+    ] = "default",
     estimates: Annotated[
-        Literal["heavy-tailed", "published"],
-        typer.Option(help="The priors for rates: ours, or the follow-up's."),
-    ] = "heavy-tailed",
+        Literal["heavy-tailed", "published"] | None,
+        typer.Option(help="The priors for rates, in place of the preset's: ours or the paper's."),
+    ] = None,
     leave_out: Annotated[
         list[str] | None, typer.Option(metavar="TOSSER", help="May be given several times.")
     ] = None,
     report: Annotated[
         Path | None,
         typer.Option(metavar="FILE.html", help="Write a report with charts and the audit."),
+    ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="Write a new file of one row a toss, for R or JASP."),
     ] = None,
     same_side_prior: Annotated[str, _prior_option("Beta(A, B), cut off at 50%.", "A,B")] = "",
     heads_prior: Annotated[str, _prior_option("Beta(A, B).", "A,B")] = "",
@@ -55,24 +68,32 @@ def command(
     options: ReadOptions,
 ) -> int:
     """Weigh the same-side bias, and the bias to heads, in files of real tosses."""
-    is_thesis = preset == "thesis"
-    usual = THESIS if is_thesis else FOLLOW_UP
-    priors = Priors(
-        same_side=_rate_prior(usual.same_side, same_side_prior) or usual.same_side,
-        heads=_rate_prior(usual.heads, heads_prior),
+    usual, is_thesis = _PRESETS[preset], preset == "thesis"
+    if is_thesis and heads_prior:
+        raise InputError("The thesis's models have no bias to heads, so they take no prior for it.")
+    priors = replace(
+        usual,
+        same_side=_rate_prior(same_side_prior, above_half=True) or usual.same_side,
+        heads=_rate_prior(heads_prior, above_half=False) or usual.heads,
         tossers=_spread_prior(usual.tossers, tosser_spread),
         coins=_spread_prior(usual.coins, coin_spread),
     )
+    if report:
+        _require_html(report)
+        require_writable(report, inputs=files)
     reading = read_study(files, options)
     analysis = Analysis(
         reading.study,
-        priors=FOLLOW_UP if is_thesis else priors,
+        priors=DEFAULT if is_thesis else priors,
         thesis_priors=priors if is_thesis else THESIS,
-        estimate_priors=PUBLISHED if estimates == "published" else HEAVY_TAILED,
+        estimate_priors=PUBLISHED if (estimates or preset) == "published" else HEAVY_TAILED,
         left_out=tuple(leave_out or ()),
     )
+    if export:
+        # `--export *.csv` would otherwise write over the first of the tossers' files.
+        write_file(export, tosses_to_csv(analysis.kept), inputs=files, overwrite=False)
     if report:
-        _write_report(report, analysis, reading)
+        write_file(report, _report(analysis, reading).encode(errors="replace"), inputs=files)
 
     if as_json:
         thesis = {"log_evidence": analysis.thesis_log_evidence} if is_thesis else {}
@@ -80,49 +101,47 @@ def command(
     else:
         judged = verdict(analysis)
         print_accounts(reading)
-        for line in judged.headline, "", *judged.reasons:
+        for line in judged.headline, "", *reasons(analysis, judged):
             say(line)
         _print_tables(analysis, is_thesis=is_thesis)
     return finish(reading)
 
 
-def _rate_prior(usual: RatePrior | None, text: str) -> RatePrior | None:
+def _rate_prior(text: str, *, above_half: bool) -> RatePrior | None:
     if not text:
-        return usual
-    if usual is None:
-        raise InputError("The thesis's models have no bias to heads, so they take no prior for it.")
+        return None
     try:
         a, b = map(float, text.split(","))
     except ValueError:
         raise InputError(f"A Beta prior is two numbers, as in 5100,4900, not {text!r}.") from None
-    return replace(usual, a=a, b=b)
+    return RatePrior(a, b, above_half)
 
 
 def _spread_prior(usual: SpreadPrior | None, scale: float | None) -> SpreadPrior | None:
     return usual if usual is None or scale is None else replace(usual, scale=scale)
 
 
-def _write_report(path: Path, analysis: Analysis, reading: Reading) -> None:
+def _require_html(path: Path) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         # `--report *.csv` would otherwise write over the first of the tossers' files.
         raise InputError(f"The report's name must end in .html, which {path} does not.")
+
+
+def _report(analysis: Analysis, reading: Reading) -> str:
     # The audit and Plotly are slow to import.
+    from fakecoin.report.study.document import html_report
     from fakecoin.study.audit import audit_study
-    from fakecoin.ui.study.report import html_report
 
     files = [each.file + " (skipped)" * bool(each.problem) for each in reading.accounts]
-    audit = audit_study(analysis.study) if analysis.study.trials else None
-    content = html_report(analysis, source=f"Files: {', '.join(files)}.", audit=audit)
-    try:
-        path.write_text(content, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    audit = audit_study(analysis.kept) if analysis.kept.trials else None
+    return html_report(analysis, source=f"Files: {', '.join(files)}.", audit=audit)
 
 
 def _print_tables(analysis: Analysis, *, is_thesis: bool) -> None:
     shown = [
         tables.thesis_table(analysis) if is_thesis else tables.claims_table(analysis),
         tables.overall_table(analysis),
+        tables.binomial_table(analysis),
         *(tables.rates_table(analysis, *view) for view in NATURAL_GROUPING.items()),
     ]
     for table in shown:

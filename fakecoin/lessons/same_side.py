@@ -1,9 +1,7 @@
-"""How many tosses it takes to see a same-side bias, by the normal approximation."""
+"""The published same-side counts, and how far luck moves a measured rate."""
 
 import math
 from statistics import NormalDist
-
-from fakecoin.simulate.source import SAME_SIDE_RATE
 
 # Bartoš et al., "Fair coins tend to land on the same side they started" (arXiv:2310.04153).
 PUBLISHED_TOSSES = 350_757
@@ -21,18 +19,3 @@ def measured_rate(tosses: int, rate: float) -> NormalDist:
 def luck_margin(tosses: int) -> float:
     """How far from one half 95% of studies of an unbiased toss stay."""
     return _Z_95 * measured_rate(tosses, 0.5).stdev
-
-
-def chance_of_seeing(tosses: int, rate: float = SAME_SIDE_RATE) -> float:
-    """The chance that a study's rate is above one half by more than luck explains."""
-    return 1 - measured_rate(tosses, rate).cdf(0.5 + luck_margin(tosses))
-
-
-def tosses_needed(rate: float = SAME_SIDE_RATE, chance: float = 0.8) -> int:
-    """The size of study that has this chance of seeing the bias.
-
-    >>> tosses_needed()
-    19620
-    """
-    spread = luck_margin(1) + NormalDist().inv_cdf(chance) * measured_rate(1, rate).stdev
-    return math.ceil((spread / (rate - 0.5)) ** 2)

@@ -1,10 +1,14 @@
-"""The look that every Plotly chart shares."""
+"""What every Plotly chart shares: its look, its names and its downloads."""
 
 import html
+import re
 from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
+from markupsafe import Markup
 from rapidfuzz.distance import Prefix
 
 from fakecoin.report import colours
@@ -29,6 +33,24 @@ def chart(
             "yaxis": {"title": {"text": y}, "fixedrange": True, "automargin": True},
         },
     )
+
+
+def download_buttons(name: str) -> Markup:
+    """Buttons that save the nearest chart, once ``download_script`` is on the page."""
+    buttons = (
+        Markup('<button value="{}" aria-label="Download the chart as {}">{}</button>').format(
+            kind.lower(), kind, kind
+        )
+        for kind in ("SVG", "PNG")
+    )
+    return Markup('<div class="chart-downloads" data-name="{}">{}</div>').format(
+        "-".join(re.findall(r"[^\W_]+", name.lower())) or "chart", Markup().join(buttons)
+    )
+
+
+@cache
+def download_script() -> Markup:
+    return Markup(Path(__file__).with_name("downloads.html").read_text(encoding="utf-8"))
 
 
 def chart_text(text: str) -> str:

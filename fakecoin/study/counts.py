@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,11 @@ from fakecoin.study.data import UNKNOWN, Study, Tally, Trial
 
 Outcome: TypeAlias = Literal["same_side", "heads"]
 Grouping: TypeAlias = Literal["tossers", "coins"]
+
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+GROUPINGS: tuple[Grouping, ...] = get_args(Grouping)
+NATURAL_GROUPING: dict[Outcome, Grouping] = {"same_side": "tossers", "heads": "coins"}
+"""A same-side bias belongs to the tosser, and a heads bias to the coin."""
 
 FROM_HEADS, FROM_TAILS, NO_START, NO_FACE = range(4)
 """What is known of a toss. The first three count heads and tails, the last same and other side."""
@@ -44,6 +49,16 @@ class Counts:
 
     def names(self, grouping: Grouping) -> tuple[str, ...]:
         return self.tossers if grouping == "tossers" else self.coins
+
+    def by(self, grouping: Grouping) -> Self:
+        """One batch for each tosser, or for each coin."""
+        return self._by_group[grouping]
+
+    def only_start(self) -> str:
+        """The face on which every toss started, if there is one."""
+        sizes = self.table.sum(axis=(0, 2))
+        faces = {"heads": sizes[FROM_HEADS], "tails": sizes[FROM_TAILS]}
+        return next((face for face, size in faces.items() if size == sizes.sum()), "")
 
     def outcomes(self, outcome: Outcome) -> Ints:
         """Each batch's hits and misses, among the tosses that tell."""
@@ -138,7 +153,7 @@ def _count_trials(trials: Sequence[Trial], batch: int | None) -> tuple[Ints, Int
 
     lengths = np.array([len(trial.landings) for trial in trials], dtype=np.int64)
     batch = batch or int(lengths.max(initial=1))
-    pieces = -(-lengths // batch)
+    pieces = np.ceil(lengths / batch).astype(np.int64)
     padding = (pieces * batch - lengths).cumsum() - (pieces * batch - lengths)
     piece = (np.arange(len(hit)) + padding.repeat(lengths)) // batch
     places = (piece * 8 + known * 2 + (hit == 0))[hit != UNKNOWN]

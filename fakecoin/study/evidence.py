@@ -1,18 +1,30 @@
 """Which effects the tosses support: the evidence for each model, and Bayes factors from it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from fakecoin.errors import InputError
-from fakecoin.flips import Floats
-from fakecoin.study.counts import Counts, Grouping
-from fakecoin.study.laplace import Effect, LogisticModel, Mean
-from fakecoin.study.lattice import integrate
-from fakecoin.study.priors import FOLLOW_UP, THESIS, Priors, SpreadPrior
+from fakecoin.study.counts import (
+    FROM_HEADS,
+    FROM_TAILS,
+    GROUPINGS,
+    NATURAL_GROUPING,
+    NO_FACE,
+    OUTCOMES,
+    Counts,
+    Grouping,
+    Outcome,
+)
+from fakecoin.study.fitting import Fitter
+from fakecoin.study.priors import DEFAULT, THESIS, Priors
+
+STRONG = math.log(10)
+"""The log Bayes factor at which we call a question answered."""
 
 Claim: TypeAlias = Literal["same_side", "heads", "tossers", "coins"]
 Model: TypeAlias = frozenset[Claim]
@@ -27,81 +39,87 @@ THESIS_MODELS: dict[str, Model] = {
     "both": frozenset({"same_side", "tossers", "coins"}),
 }
 
-MAX_GROUPS = 5_000
-"""The most tossers, or coins."""
-MAX_PAIRINGS = 4_000_000
-"""The most tossers times coins: the models hold a matrix of that size."""
 
-# How a bias enters the logit of a hit, for FROM_HEADS, FROM_TAILS, NO_START and NO_FACE.
-_SAME_SIDE_SIGNS = np.array([1.0, -1.0, 0.0, 1.0])
-_HEADS_SIGNS = np.array([1.0, 1.0, 1.0, 0.0])
-_WIDEST_SPREAD = 10.0
-
-
-class ModelFit(NamedTuple):
+class DistinctModel(NamedTuple):
+    affirmed: tuple[tuple[Claim, ...], ...]
+    """The questions to which it says yes."""
     log_evidence: float
-    spreads: Mapping[Grouping, float]
-    """The posterior mean of each of the model's spreads, in logits."""
+    probability: float
 
 
 @dataclass(frozen=True)
 class Evidence:
     """Models of equal prior weight, after the tosses."""
 
-    fits: Mapping[Model, ModelFit]
+    log_evidence: Mapping[Model, float]
     testable: frozenset[Claim]
     """The claims that these tosses can speak to."""
+    twins: tuple[tuple[Claim, Claim], ...]
+    """Pairs of them that they cannot tell apart."""
 
     def log_bayes_factor(self, claim: Claim) -> float | None:
         """The log inclusion Bayes factor: the models that make the claim against the others."""
         if claim not in self.testable:
             return None
-        return self.compare(lambda model: claim in model)
+        return self.for_any(claim)
 
-    def compare(self, chosen: Callable[[Model], bool]) -> float:
-        """The log Bayes factor for the chosen models against the others."""
+    def for_any(self, *claims: Claim) -> float:
+        """The log Bayes factor for the models that make any of the claims, against the others."""
         sides: dict[bool, list[float]] = {True: [], False: []}
-        for model, fit in self.fits.items():
-            sides[chosen(model)].append(fit.log_evidence)
-        return _log_mean(sides[True]) - _log_mean(sides[False])
+        for model, log_evidence in self.log_evidence.items():
+            sides[model.isdisjoint(claims)].append(log_evidence)
+        return _log_mean(sides[False]) - _log_mean(sides[True]) if sides[False] else 0.0
 
     def among(self, kept: Callable[[Model], bool]) -> "Evidence":
-        fits = {model: fit for model, fit in self.fits.items() if kept(model)}
-        return Evidence(fits, self.testable)
+        logs = {model: log for model, log in self.log_evidence.items() if kept(model)}
+        return replace(self, log_evidence=logs)
 
-    def probabilities(self) -> dict[Model, float]:
-        logs = np.array([fit.log_evidence for fit in self.fits.values()])
-        return dict(zip(self.fits, np.exp(logs - np.logaddexp.reduce(logs)).tolist(), strict=True))
+    @property
+    def questions(self) -> list[tuple[Claim, ...]]:
+        """The testable claims. Two that the tosses cannot tell apart make one question."""
+        paired = [
+            next((pair for pair in self.twins if claim in pair), (claim,)) for claim in CLAIMS
+        ]
+        return [claims for claims in dict.fromkeys(paired) if self.testable.issuperset(claims)]
 
-    def spread(self, grouping: Grouping) -> float:
-        """The posterior mean over all the models, in logits."""
-        return sum(
-            probability * self.fits[model].spreads.get(grouping, 0)
-            for model, probability in self.probabilities().items()
-        )
+    def distinct_models(self) -> list[DistinctModel]:
+        """The models that the tosses can tell apart, the most probable first."""
+        alike = defaultdict(list)
+        for model, log in self.log_evidence.items():
+            alike[tuple(each for each in self.questions if model.intersection(each))].append(log)
+        total = np.logaddexp.reduce(list(self.log_evidence.values()))
+        models = [
+            DistinctModel(affirmed, _log_mean(logs), math.exp(np.logaddexp.reduce(logs) - total))
+            for affirmed, logs in alike.items()
+        ]
+        return sorted(models, key=lambda model: -model.probability)
 
 
-def weigh_evidence(counts: Counts, priors: Priors = FOLLOW_UP) -> Evidence:
-    """The follow-up's analysis: each claim present or absent, so 16 models.
+def weigh_evidence(counts: Counts, priors: Priors = DEFAULT) -> Evidence:
+    """Each claim is present or absent, which makes up to 16 models.
 
     Tossers differ in their same-side bias, and coins in their bias towards heads.
     """
-    claims = [claim for claim in CLAIMS if getattr(priors, claim)]
+    told = told_claims(counts)
+    claims = [c for c in CLAIMS if getattr(priors, c) and (c in told or priors.lone_effects)]
     models = [
         frozenset(chosen)
         for size in range(len(claims) + 1)
         for chosen in combinations(claims, size)
     ]
-    tossers = counts.groups_that_tell("same_side", "tossers")
-    coins = counts.groups_that_tell("heads", "coins")
-    tells = {
-        "same_side": tossers > 0,
-        "heads": coins > 0,
-        "tossers": tossers > 1,
-        "coins": coins > 1,
-    }
-    testable = frozenset(claim for claim in claims if tells[claim])
-    return Evidence(_fit_all(counts, models, priors, _HEADS_SIGNS), testable)
+    differing = {grouping: outcome for outcome, grouping in NATURAL_GROUPING.items()}
+    testable = frozenset(claims) & told
+    twins = tuple(pair for pair in _twins(counts) if testable.issuperset(pair))
+    return Evidence(_weigh(counts, models, priors, differing), testable, twins)
+
+
+def told_claims(counts: Counts) -> frozenset[Claim]:
+    """A bias needs one tosser or coin whose tosses show it, and differences need two."""
+    told: list[Claim] = []
+    for outcome, grouping in NATURAL_GROUPING.items():
+        claims: list[Claim] = [outcome, grouping]
+        told += claims[: counts.groups_that_tell(outcome, grouping)]
+    return frozenset(told)
 
 
 def thesis_log_evidence(counts: Counts, priors: Priors = THESIS) -> dict[str, float | None]:
@@ -110,108 +128,42 @@ def thesis_log_evidence(counts: Counts, priors: Priors = THESIS) -> dict[str, fl
     A model is None when no toss has a known start, or when it needs coins and none is named.
     """
     table = np.zeros_like(counts.table)
-    table[:, -1] = counts.outcomes("same_side")
-    told = Counts(counts.tossers, counts.coins, counts.tosser, counts.coin, table)
+    table[:, NO_FACE] = counts.outcomes("same_side")
+    told = replace(counts, table=table)
     told = told.select(told.sizes > 0)
     models = [model for model in THESIS_MODELS.values() if any(told.coins) or "coins" not in model]
-    fits = _fit_all(told, models, priors, _SAME_SIDE_SIGNS) if told.tosses else {}
-    return {
-        name: fits[model].log_evidence if model in fits else None
-        for name, model in THESIS_MODELS.items()
-    }
+    differing: dict[Grouping, Outcome] = dict.fromkeys(GROUPINGS, "same_side")
+    logs = _weigh(told, models, priors, differing) if told.tosses else {}
+    return {name: logs.get(model) for name, model in THESIS_MODELS.items()}
 
 
-def _fit_all(
-    counts: Counts, models: Iterable[Model], priors: Priors, coin_signs: Floats
-) -> dict[Model, ModelFit]:
-    """Fit the models in order; those with one spread show those with two where to look."""
-    require_feasible(counts)
-    merged = {
-        (tossers, coins): counts.merged(tossers=tossers, coins=coins)
-        for tossers, coins in product([False, True], repeat=2)
-    }
-    fits: dict[Model, ModelFit] = {}
+def _weigh(
+    counts: Counts, models: Iterable[Model], priors: Priors, differing: Mapping[Grouping, Outcome]
+) -> dict[Model, float]:
+    """A model's evidence is a weighted sum over the components of its priors for the means."""
+    fitter, logs = Fitter(counts), {}
     for model in models:
-        rows = merged["tossers" in model, "coins" in model]
-        fits[model] = _fit(rows, model, priors, coin_signs, fits)
-    return fits
+        outcomes = [outcome for outcome in OUTCOMES if outcome in model]
+        spreads = {(differing[g], g): getattr(priors, g) for g in GROUPINGS if g in model}
+        terms = []
+        for parts in product(*(getattr(priors, outcome).components() for outcome in outcomes)):
+            means = {outcome: part[1] for outcome, part in zip(outcomes, parts, strict=True)}
+            log_weight = math.log(math.prod(weight for weight, _ in parts))
+            terms.append(log_weight + fitter.fit(means, spreads).log_evidence)
+        logs[model] = float(np.logaddexp.reduce(terms))
+    return logs
 
 
-def _fit(
-    counts: Counts,
-    model: Model,
-    priors: Priors,
-    coin_signs: Floats,
-    simpler: Mapping[Model, ModelFit],
-) -> ModelFit:
-    tosses = counts.table.sum(axis=2)
-    batch, known = np.nonzero(tosses)
-    effects: dict[Grouping, Effect] = {
-        "tossers": Effect(counts.tosser[batch], len(counts.tossers), _SAME_SIDE_SIGNS[known]),
-        "coins": Effect(counts.coin[batch], len(counts.coins), coin_signs[known]),
-    }
-    effects = {grouping: effect for grouping, effect in effects.items() if grouping in model}
-    means = [
-        Mean(getattr(priors, claim), signs[known])
-        for claim, signs in (("heads", _HEADS_SIGNS), ("same_side", _SAME_SIDE_SIGNS))
-        if claim in model
-    ]
-    hits, sizes = counts.table[batch, known, 0].astype(float), tosses[batch, known].astype(float)
-    logistic = LogisticModel(hits, sizes, list(effects.values()), means)
-    if not effects:
-        return ModelFit(logistic.log_evidence(np.empty(0)), {})
-
-    spread_priors: list[SpreadPrior] = [getattr(priors, grouping) for grouping in effects]
-    scales = np.array([prior.scale for prior in spread_priors])
-    most_tosses = [np.bincount(effect.group, sizes).max() for effect in effects.values()]
-    # The unit is where the prior, or the best-known group, starts to notice a spread.
-    units = np.minimum(scales / 2, 2 / np.sqrt(most_tosses))
-
-    # Lopsided tosses raise a second peak, far from the prior's.
-    if len(effects) == 1:
-        starts = np.array([scales, [min(_rough_spread(hits, sizes), _WIDEST_SPREAD)]])
-    else:
-        tossers = simpler[model - {"coins"}].spreads["tossers"]
-        coins = simpler[model - {"tossers"}].spreads["coins"]
-        starts = np.array([[tossers, coins], [tossers, scales[1]], [scales[0], coins]])
-    log_evidence, spreads = _integrate_spreads(logistic, spread_priors, units, starts)
-    return ModelFit(log_evidence, dict(zip(effects, spreads.tolist(), strict=True)))
-
-
-def _integrate_spreads(
-    logistic: LogisticModel, priors: Sequence[SpreadPrior], units: Floats, starts: Floats
-) -> tuple[float, Floats]:
-    """The log evidence and the spreads' posterior means.
-
-    With spread = unit × sinh(u), steps in u are even near zero and logarithmic far from it.
-    """
-
-    def log_integrand(point: Floats) -> float:
-        spreads = units * np.sinh(point)
-        log_prior = sum(map(SpreadPrior.log_density, priors, spreads))
-        log_slope = float(np.log(units * np.cosh(point)).sum())
-        return logistic.log_evidence(spreads) + log_prior + log_slope
-
-    integral = integrate(log_integrand, np.arcsinh(starts / units))
-    return integral.log_value, integral.shares @ (units * np.sinh(integral.points))
-
-
-def _rough_spread(hits: Floats, tosses: Floats) -> float:
-    """An overestimate: how far the rows' observed logits are from a fair coin's."""
-    return float(np.sqrt(np.mean(np.log((hits + 0.5) / (tosses - hits + 0.5)) ** 2)))
+def _twins(counts: Counts) -> Iterator[tuple[Claim, Claim]]:
+    """Pairs of claims that predict the same tosses."""
+    if counts.only_start():
+        yield "same_side", "heads"
+    pairs = counts.merged()
+    kinds = pairs.table.sum(axis=2) > 0
+    has_own_coins = len(pairs.table) == len(counts.tossers) == len(counts.coins)
+    if has_own_coins and kinds.sum() == kinds[:, [FROM_HEADS, FROM_TAILS]].any(axis=1).sum():
+        yield "tossers", "coins"
 
 
 def _log_mean(logs: list[float]) -> float:
     return float(np.logaddexp.reduce(logs) - np.log(len(logs)))
-
-
-def require_feasible(counts: Counts) -> None:
-    tossers, coins = len(counts.tossers), len(counts.coins)
-    if not counts.tosses:
-        raise InputError("There are no tosses to analyse.")
-    if max(tossers, coins) > MAX_GROUPS or tossers * coins > MAX_PAIRINGS:
-        raise InputError(
-            f"This study has {tossers:,} tossers and {coins:,} coins. The limits are "
-            f"{MAX_GROUPS:,} of each and {MAX_PAIRINGS:,} for their product: check that the "
-            "tosser and coin columns are the right ones."
-        )

@@ -1,29 +1,39 @@
-"""The evidence for a logistic model with given spreads, by Laplace's method.
+"""The evidence and the posterior of a logistic model with given spreads, by Laplace's method.
 
 The logit of each row of counts is a sum of terms: normal effects of tossers and coins, and means
 with Beta priors. The log likelihood is replaced by its Taylor expansion, which integrates in
 closed form. Two corrections keep that right on few or lopsided tosses: the next term of Laplace's
 series for each effect, and quadrature along each mean.
 
+Where an effect may be an exception, its prior is a mixture of two normals. One normal stands in
+for it, which shrinks that group as the mixture would, and the ratio of their integrals is put back.
+
 A vector of parameters lists the effects, the widest first, and then the means.
 """
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from fakecoin.flips import Floats, Ints
-from fakecoin.study.crossed import CrossedPrecision, coupling_matrix
-from fakecoin.study.priors import RatePrior
+from fakecoin.study.crossed import CrossedPrecision, Factorised, coupling_matrix
+from fakecoin.study.priors import EXCEPTION_VARIANCE, RatePrior
 
 # An expansion serves until the mode moves this far from it, in logits, or errs by this many nats.
 _TRUSTED_AVERAGE_MOVE = 0.02
 _TRUSTED_LONGEST_MOVE = 0.15
 _TRUSTED_ERROR = 0.005
 
+_EXTRA_VARIANCES = np.array([[0], [EXCEPTION_VARIANCE]])
+_USUAL_VARIANCE = 0.01
+"""Between groups. It keeps one that has most of the tosses from being the middle by itself."""
+
+_LARGEST_TERM = 0.1
+"""In nats. The series diverges for a group that never misses, as the spread grows."""
 _NEGLIGIBLE_SD = 0.08
 """A mean known this well, in logits, is off by under 0.1% without quadrature."""
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
@@ -39,11 +49,23 @@ class Effect(NamedTuple):
     groups: int
     sign: Floats
     """How it enters each row's logit: 1, -1 or 0."""
+    exceptions: float
+    """The chance that a group is one."""
+    mean: int | None
+    """The place of the mean that the groups lie around, if the model has it."""
 
 
 class Mean(NamedTuple):
     prior: RatePrior
     sign: Floats
+
+
+class Mixture(NamedTuple):
+    """Posteriors in logits, each a mixture of normals: a column each, and a row for each normal."""
+
+    weights: Floats
+    centres: Floats
+    variances: Floats
 
 
 class _Expansion(NamedTuple):
@@ -72,6 +94,7 @@ class _Fit(NamedTuple):
     """A column for each mean: a move of one standard deviation, earlier parameters following."""
     cut: float
     """Where the last mean is cut off, in standard deviations from its uncut mode."""
+    effects: Factorised
 
 
 class LogisticModel:
@@ -92,34 +115,106 @@ class LogisticModel:
         self._is_cut = bool(means) and means[-1].prior.above_half
 
         self._order = sorted(range(len(effects)), key=lambda place: -effects[place].groups)
+        rows = (0, len(means))
         self._effects = [
-            Effect(np.pad(group, (0, len(means))), groups, np.pad(sign, (0, len(means))))
-            for group, groups, sign in (effects[place] for place in self._order)
+            effect._replace(group=np.pad(effect.group, rows), sign=np.pad(effect.sign, rows))
+            for effect in (effects[place] for place in self._order)
         ]
         self._groups = [effect.groups for effect in self._effects]
-        self._expansion = self._expand(np.zeros(sum(self._groups) + len(means)))
+        self._size = sum(self._groups)
+        self._places = [
+            slice(end - n, end)
+            for n, end in zip(self._groups, accumulate(self._groups), strict=True)
+        ]
+        self._expansion = self._expand(np.zeros(self._size + len(means)))
+
+        chance = np.repeat([effect.exceptions for effect in self._effects], self._groups)
+        self._chances = np.array([1 - chance, chance])
+        self._own = self._own_likelihoods() if chance.any() else None
 
     def log_evidence(self, spreads: Floats) -> float:
         """The log probability of the tosses, given the standard deviation of each effect."""
-        precision = np.repeat(spreads[self._order] ** -2.0, self._groups)
+        variances, precision = self._priors(spreads)
+        fit = self._settled(precision)
+        corrections = self._series_correction(precision) + self._mean_corrections(fit)
+        if self._own:
+            information, score = self._given_the_rest(fit, precision)
+            mixed = _weigh(information, score, variances, self._chances)[0]
+            corrections += (mixed - _log_integrals(information, score, 1 / precision)).sum()
+        return fit.log_evidence + corrections
+
+    def posteriors(self, spreads: Floats) -> list[Mixture]:
+        """That of each mean, and then those of each effect's groups, with their mean added."""
+        variances, precision = self._priors(spreads)
+        fit, size = self._settled(precision), self._size
+        at = self._expansion
+        # A lopsided likelihood has its mass to one side of the mode.
+        curvature = at.second + np.pad(precision, (0, len(fit.mode) - size))
+        skew = -at.third / curvature**2 / 2
+        means = fit.mode[size:] + skew[size:]
+        mixtures = [
+            Mixture(*np.reshape([1, mean, axes @ axes], (3, 1, 1)))
+            for mean, axes in zip(means, fit.axes[size:], strict=True)
+        ]
+
+        information, score = self._given_the_rest(fit, precision)
+        weights = _weigh(information, score, variances, self._chances)[1]
+        own = 1 / (information + 1 / variances)
+        borrowed = fit.effects.variances() - 1 / curvature[:size]
+        for place in np.argsort(self._order):
+            part, mean = self._places[place], self._effects[place].mean
+            assert mean is not None
+            centres = means[mean] + (score * own + skew[:size])[:, part]
+            shared = ((fit.axes[part] + fit.axes[size + mean]) ** 2).sum(axis=1)
+            mixtures.append(Mixture(weights[:, part], centres, (own + borrowed)[:, part] + shared))
+        return mixtures
+
+    def _priors(self, spreads: Floats) -> tuple[Floats, Floats]:
+        """Each effect's variance as usual and as an exception, and its stand-in's precision."""
+        variances = np.repeat(spreads[self._order] ** 2.0, self._groups) + _EXTRA_VARIANCES
+        if not self._own:
+            return variances, 1 / variances[0]
+        information, score = self._own
+        shrinkage = _weigh(information, score, variances, self._chances)[1]
+        shrinkage /= 1 + information * variances
+        return variances, shrinkage.sum(axis=0) / (shrinkage * variances).sum(axis=0)
+
+    def _own_likelihoods(self) -> tuple[Floats, Floats]:
+        """What each group's own tosses say of its effect, measured from the middle group."""
+        precision = np.full(self._size, 1 / EXCEPTION_VARIANCE)
+        fit = self._settled(precision)
+        information, score = self._given_the_rest(fit, precision)
+        for effect, part in zip(self._effects, self._places, strict=True):
+            if effect.mean is not None:
+                weights = information[part] / (1 + information[part] * _USUAL_VARIANCE)
+                score[part] -= information[part] * _median(fit.mode[part], weights)
+        return information, score
+
+    def _given_the_rest(self, fit: _Fit, precision: Floats) -> tuple[Floats, Floats]:
+        """Each effect's log likelihood, as ``score × x − information × x² / 2``."""
+        information = self._expansion.second[: self._size]
+        return information, (information + precision) * fit.mode[: self._size]
+
+    def _settled(self, precision: Floats) -> _Fit:
         while not self._is_trusted(fit := self._fit(precision)):
             move = fit.mode - self._expansion.centre
             # With this damping a Newton step on a logistic likelihood always goes uphill.
             reach = np.abs(self._logits(move)).max()
             self._expansion = self._expand(self._expansion.centre + move * np.log1p(reach) / reach)
-        return fit.log_evidence + self._series_correction(precision) + self._mean_corrections(fit)
+        return fit
 
     def _logits(self, parameters: Floats) -> Floats:
-        logits = parameters[sum(self._groups) :] @ self._mean_signs
-        for group, groups, sign in self._effects:
-            logits += parameters[group] * sign
-            parameters = parameters[groups:]
+        logits = parameters[self._size :] @ self._mean_signs
+        for effect, part in zip(self._effects, self._places, strict=True):
+            logits += parameters[part][effect.group] * effect.sign
         return logits
 
     def _per_parameter(self, per_row: Floats, *, signed: bool) -> Floats:
         """The chain rule, from derivatives in each row's logit to those in each parameter."""
         keep = np.asarray if signed else np.abs
-        effects = [np.bincount(group, per_row * keep(sign), n) for group, n, sign in self._effects]
+        effects = [
+            np.bincount(group, per_row * keep(sign), n) for group, n, sign, *_ in self._effects
+        ]
         return np.concatenate([*effects, keep(self._mean_signs) @ per_row])
 
     def _expand(self, centre: Floats) -> _Expansion:
@@ -138,7 +233,7 @@ class LogisticModel:
             second=second,
             third=self._per_parameter(weight * (2 * miss - 1), signed=True),
             fourth=self._per_parameter(weight * (1 - 6 * variance), signed=False),
-            effects=CrossedPrecision(second[: sum(self._groups)], self._coupling(weight)),
+            effects=CrossedPrecision(second[: self._size], self._coupling(weight)),
             means=np.reshape(means, (len(means), len(centre))).T,
         )
 
@@ -171,7 +266,7 @@ class LogisticModel:
         volume = np.log(precision).sum() - effects.log_determinant
         volume += np.log(2 * math.pi * root.diagonal() ** 2).sum()
         log_evidence = at.value + (height + volume) / 2 + special.log_ndtr(-cut)
-        return _Fit(mode, float(log_evidence - self._log_normaliser), axes, cut)
+        return _Fit(mode, float(log_evidence - self._log_normaliser), axes, cut, effects)
 
     def _is_trusted(self, fit: _Fit) -> bool:
         at = self._expansion
@@ -186,9 +281,8 @@ class LogisticModel:
         """The second-order term of Laplace's series for each effect, given the others."""
         at, size = self._expansion, len(precision)
         variance = 1 / (at.second[:size] + precision)
-        return float(
-            (5 / 24 * at.third[:size] ** 2 * variance - at.fourth[:size] / 8) @ variance**2
-        )
+        terms = (5 / 24 * at.third[:size] ** 2 * variance - at.fourth[:size] / 8) * variance**2
+        return float(_LARGEST_TERM * np.tanh(terms / _LARGEST_TERM).sum())
 
     def _mean_corrections(self, fit: _Fit) -> float:
         means = fit.axes.shape[1]
@@ -211,3 +305,26 @@ class LogisticModel:
         remainder = (exact + rate * offsets * (1 + (1 - rate) * offsets / 2)) @ tosses
         normal = np.log(_WEIGHTS) - deviations**2 / 2
         return float(np.logaddexp.reduce(normal + remainder) - np.logaddexp.reduce(normal))
+
+
+def _log_integrals(information: Floats, score: Floats, variances: Floats) -> Floats:
+    """Of each effect's likelihood under a normal prior, relative to an effect of zero."""
+    widening = 1 + information * variances
+    return (score**2 * variances / widening - np.log(widening)) / 2
+
+
+def _weigh(
+    information: Floats, score: Floats, variances: Floats, chances: Floats
+) -> tuple[Floats, Floats]:
+    """The log integrals under the mixtures, and the posterior chance of each part."""
+    logs = _log_integrals(information, score, variances)
+    top = np.where(chances[1] > 0, logs.max(axis=0), logs[0])
+    parts = chances * np.exp(np.minimum(logs - top, 0))
+    total = parts.sum(axis=0)
+    return top + np.log(total), parts / total
+
+
+def _median(values: Floats, weights: Floats) -> float:
+    order = np.argsort(values)
+    reached = weights[order].cumsum() - weights[order] / 2
+    return float(np.interp(weights.sum() / 2, reached, values[order]))

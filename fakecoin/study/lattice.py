@@ -17,6 +17,8 @@ Node: TypeAlias = tuple[int, ...]
 _FIRST_STEP = 0.5
 _WIDEST_STEP = 1.5
 """In standard deviations of a peak. On a normal curve the rule is then off by 0.03%."""
+_SLICES = 400
+_TINY = 1e-300
 _DEPTH = 6.0
 """Points this far below the top, in nats, are counted but not explored from."""
 
@@ -27,6 +29,14 @@ class Integral(NamedTuple):
     """One a row."""
     shares: Floats
     """Each point's share of the value."""
+
+    def quantiles(self, axis: int, chances: Floats) -> Floats:
+        """Of one coordinate, with the log of its density taken as straight between the points."""
+        places, place = np.unique(self.points[:, axis], return_inverse=True)
+        logs = np.log(np.bincount(place, self.shares) + _TINY)
+        edges = np.linspace(max(1.5 * places[0] - places[1] / 2, 0), places[-1], _SLICES + 1)
+        mass = np.exp(np.interp((edges[1:] + edges[:-1]) / 2, places, logs)).cumsum()
+        return np.asarray(np.interp(chances, np.append(0, mass / mass[-1]), edges))
 
 
 def integrate(log_integrand: Callable[[Floats], float], starts: Floats) -> Integral:

@@ -1,17 +1,20 @@
-"""What the tests expect before they see a toss."""
+"""What the models expect before they see a toss."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+import numpy as np
 from scipy import special
 
 from fakecoin.errors import InputError, require_within
+from fakecoin.flips import Floats
 
 MIN_BETA, MAX_BETA = 1, 1_000_000
 MIN_SPREAD, MAX_SPREAD = 0.001, 1.0
 POINTS_PER_LOGIT = 25
 """Percentage points, near 50%."""
+EXCEPTION_VARIANCE = 1.0
 _GAMMA_SHAPE = 4
 
 
@@ -22,6 +25,8 @@ class RatePrior:
     a: float
     b: float
     above_half: bool = False
+    any_size: float = 0.0
+    """The chance that the rate comes from ANY_SIZE instead."""
 
     def __post_init__(self) -> None:
         require_within("A Beta prior's a", self.a, MIN_BETA, MAX_BETA)
@@ -33,17 +38,28 @@ class RatePrior:
             )
 
     def __str__(self) -> str:
-        return f"Beta({self.a:g}, {self.b:g})" + (" above 50%" if self.above_half else "")
+        beta = f"Beta({self.a:g}, {self.b:g})" + (" above 50%" if self.above_half else "")
+        return _mixed(beta, self.any_size, ANY_SIZE)
 
-    @classmethod
-    def around(cls, rate: float, sd: float) -> Self:
-        """The prior for a same-side rate with this mean and standard deviation before the cut.
+    def expecting(self, bias: float) -> Self:
+        """The same kind of prior, for a rate about this far from 50%.
 
-        >>> print(RatePrior.around(0.6, 0.1))
-        Beta(13.8, 9.2) above 50%
+        >>> print(FOLLOW_UP.same_side.expecting(0.1))
+        Beta(57, 38) above 50%
         """
+        rate, sd = (0.5 + bias, bias / 2) if self.above_half else (0.5, bias)
         tosses = rate * (1 - rate) / sd**2 - 1
-        return cls(rate * tosses, (1 - rate) * tosses, above_half=True)
+        return replace(self, a=rate * tosses, b=(1 - rate) * tosses)
+
+    def density(self, rates: Floats) -> Floats:
+        """Of the Beta distribution alone."""
+        logs = (self.a - 1) * np.log(rates) + (self.b - 1) * np.log1p(-rates) - self.log_normaliser
+        return np.where(self.above_half & (rates < 0.5), 0, np.exp(logs))
+
+    def components(self) -> list[tuple[float, "RatePrior"]]:
+        """Single Beta distributions, each with its weight."""
+        parts = (1 - self.any_size, replace(self, any_size=0)), (self.any_size, ANY_SIZE)
+        return [(weight, prior) for weight, prior in parts if weight]
 
     @property
     def mass(self) -> float:
@@ -54,10 +70,8 @@ class RatePrior:
     def log_normaliser(self) -> float:
         return float(special.betaln(self.a, self.b)) + math.log(self.mass)
 
-    @property
-    def mean(self) -> float:
-        upper = special.betaincc(self.a + 1, self.b, 0.5) if self.above_half else 1.0
-        return float(self.a / (self.a + self.b) * upper / self.mass)
+
+ANY_SIZE = RatePrior(2, 2)
 
 
 @dataclass(frozen=True)
@@ -69,24 +83,37 @@ class SpreadPrior:
 
     family: Literal["gamma", "half-normal"]
     scale: float
+    any_size: float = 0.0
+    """The chance that σ comes from ANY_SPREAD instead."""
+    exceptions: float = 0.0
+    """The share of tossers or coins whose variance is σ² + EXCEPTION_VARIANCE, such as a trick
+    tosser or a bent coin."""
 
     def __post_init__(self) -> None:
         require_within("A spread's scale", self.scale, MIN_SPREAD, MAX_SPREAD)
 
     def __str__(self) -> str:
+        usual = f"half-normal({self.scale:g})"
         if self.family == "gamma":
-            return f"Gamma({_GAMMA_SHAPE}, rate {_GAMMA_SHAPE / self.scale:g})"
-        return f"half-normal({self.scale:g})"
+            usual = f"Gamma({_GAMMA_SHAPE}, rate {_GAMMA_SHAPE / self.scale:g})"
+        return _mixed(usual, self.any_size, ANY_SPREAD)
 
     def log_density(self, spread: float) -> float:
+        usual = -0.5 * (spread / self.scale) ** 2 - math.log(self.scale * math.sqrt(math.pi / 2))
         if self.family == "gamma":
             scaled = spread * _GAMMA_SHAPE / self.scale
-            return (
-                _GAMMA_SHAPE * math.log(scaled)
-                - scaled
-                - math.log(spread * math.gamma(_GAMMA_SHAPE))
-            )
-        return -0.5 * (spread / self.scale) ** 2 - math.log(self.scale * math.sqrt(math.pi / 2))
+            usual = math.log(scaled**_GAMMA_SHAPE / spread / math.gamma(_GAMMA_SHAPE)) - scaled
+        if not self.any_size:
+            return usual
+        wide = math.log(self.any_size) + ANY_SPREAD.log_density(spread)
+        return float(np.logaddexp(math.log1p(-self.any_size) + usual, wide))
+
+
+ANY_SPREAD = SpreadPrior("half-normal", 0.5, exceptions=0.01)
+
+
+def _mixed(usual: str, any_size: float, wide: object) -> str:
+    return f"{1 - any_size:g} × {usual} + {any_size:g} × {wide}" if any_size else usual
 
 
 @dataclass(frozen=True)
@@ -97,13 +124,24 @@ class Priors:
     heads: RatePrior | None
     tossers: SpreadPrior | None
     coins: SpreadPrior | None
+    lone_effects: bool = False
+    """Whether a lone tosser or coin may differ from the mean, which no tosses can show."""
 
+
+DEFAULT = Priors(
+    same_side=RatePrior(312, 312, any_size=0.15),
+    heads=RatePrior(312, 312, any_size=0.15),
+    tossers=replace(ANY_SPREAD, scale=0.12, any_size=0.05),
+    coins=replace(ANY_SPREAD, scale=0.12, any_size=0.05),
+)
+"""A bias is probably of about two percentage points, but may have any size and either direction."""
 
 FOLLOW_UP = Priors(
     same_side=RatePrior(5100, 4900, above_half=True),
     heads=RatePrior(5000, 5000),
     tossers=SpreadPrior("gamma", 0.02),
     coins=SpreadPrior("gamma", 0.02),
+    lone_effects=True,
 )
 """Bartoš et al., arXiv:2310.04153."""
 

@@ -1,8 +1,4 @@
-"""How much the same-side evidence depends on the priors, and on any one tosser.
-
-Each point refits the models, so these leave out differences between coins. That makes them several
-times quicker, and hardly moves the same-side evidence unless the tosses start mostly on one face.
-"""
+"""How much the same-side evidence depends on the priors, and on any one tosser."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,10 +9,10 @@ import numpy as np
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import Counts
 from fakecoin.study.evidence import weigh_evidence
-from fakecoin.study.priors import Priors, RatePrior, SpreadPrior
+from fakecoin.study.priors import Priors
 
-EXPECTED_RATES = (0.501, 0.502, 0.504, 0.507, 0.51, 0.515, 0.52, 0.53, 0.55, 0.6, 0.7)
-EXPECTED_SPREADS = (0.004, 0.008, 0.02, 0.04, 0.08, 0.2, 0.4)
+EXPECTED_BIASES = (0.001, 0.002, 0.004, 0.007, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.2)
+EXPECTED_SPREADS = (0.004, 0.008, 0.02, 0.05, 0.12, 0.25, 0.5)
 MOST_LEFT_OUT = 30
 
 
@@ -30,40 +26,42 @@ class SameSideEvidence(NamedTuple):
 
 class WithoutTosser(NamedTuple):
     name: str
-    rate: float
-    """The others' share of same-side tosses."""
     log_bayes_factor: float
 
 
+def quick_priors(analysis: Analysis) -> Priors:
+    """For refitting many times. Coins count as alike, unless the tosses favour their differing."""
+    if (analysis.evidence.log_bayes_factor("coins") or 0) > 0:
+        return analysis.priors
+    return replace(analysis.priors, coins=None)
+
+
 def same_side_evidence(counts: Counts, priors: Priors) -> SameSideEvidence:
-    counts = counts.merged(coins=False)
-    heads = priors.heads if counts.total("heads")[1] else None
-    evidence = weigh_evidence(counts, replace(priors, heads=heads, coins=None))
+    evidence = weigh_evidence(counts.merged(coins=bool(priors.coins)), priors)
     pooled = evidence.among(lambda model: "tossers" not in model)
-    return SameSideEvidence(
-        evidence.log_bayes_factor("same_side") or 0, pooled.log_bayes_factor("same_side") or 0
-    )
+    return SameSideEvidence(evidence.for_any("same_side"), pooled.for_any("same_side"))
 
 
-def by_expected_rate(analysis: Analysis) -> Iterator[SameSideEvidence]:
-    """For each of EXPECTED_RATES, give or take half its distance from 50%, as the default is."""
-    counts = analysis.counts.merged(coins=False)
-    for rate in EXPECTED_RATES:
-        prior = RatePrior.around(rate, (rate - 0.5) / 2)
-        yield same_side_evidence(counts, replace(analysis.priors, same_side=prior))
+def by_expected_bias(analysis: Analysis) -> Iterator[SameSideEvidence]:
+    """For each of EXPECTED_BIASES, the distances from 50% that the prior expects."""
+    counts, priors = analysis.counts.merged(), quick_priors(analysis)
+    for bias in EXPECTED_BIASES:
+        yield same_side_evidence(
+            counts, replace(priors, same_side=priors.same_side.expecting(bias))
+        )
 
 
 def by_expected_spread(analysis: Analysis) -> Iterator[SameSideEvidence]:
     """For each of EXPECTED_SPREADS between tossers, in logits."""
-    counts = analysis.counts.merged(coins=False)
+    counts, priors = analysis.counts.merged(), quick_priors(analysis)
     for spread in EXPECTED_SPREADS:
-        prior = SpreadPrior("gamma", spread)
-        yield same_side_evidence(counts, replace(analysis.priors, tossers=prior))
+        prior = priors.tossers and replace(priors.tossers, scale=spread)
+        yield same_side_evidence(counts, replace(priors, tossers=prior))
 
 
 def leaving_each_out(analysis: Analysis) -> Iterator[WithoutTosser]:
     """Without each tosser in turn: at most MOST_LEFT_OUT, those furthest from the rest first."""
-    counts = analysis.counts.merged(coins=False)
+    counts, priors = analysis.counts.merged(), quick_priors(analysis)
     if counts.groups_that_tell("same_side", "tossers") < 2:
         return
     hits, tosses = counts.totals("same_side", "tossers")
@@ -71,6 +69,5 @@ def leaving_each_out(analysis: Analysis) -> Iterator[WithoutTosser]:
     surprise = np.abs(hits[told] - tosses[told] * hits.sum() / tosses.sum()) / np.sqrt(tosses[told])
     for place in told[np.argsort(-surprise, kind="stable")[:MOST_LEFT_OUT]]:
         others = counts.select(counts.tosser != place)
-        rate = float(np.divide(*others.total("same_side")))
-        evidence = same_side_evidence(others, analysis.priors)
-        yield WithoutTosser(counts.tossers[place], rate, evidence.allowing_differences)
+        evidence = same_side_evidence(others, priors)
+        yield WithoutTosser(counts.tossers[place], evidence.allowing_differences)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fakecoin.study.analysis import Analysis
-from fakecoin.study.counts import Counts, count, sum_by
+from fakecoin.study.counts import OUTCOMES, Counts, count
 from fakecoin.study.data import Study
-from fakecoin.study.estimates import Estimate, observed
-from fakecoin.study.sensitivity import SameSideEvidence, same_side_evidence
+from fakecoin.study.estimates import Estimate, shrunken
+from fakecoin.study.fitting import Fitter, Split
+from fakecoin.study.priors import ANY_SIZE, ANY_SPREAD, SpreadPrior
+from fakecoin.study.sensitivity import SameSideEvidence, quick_priors, same_side_evidence
 
 CHECKPOINTS = 24
 _BATCHES = 20_000
@@ -36,11 +38,12 @@ class Stage(NamedTuple):
 def accumulating_evidence(analysis: Analysis) -> Iterator[Checkpoint]:
     """Up to CHECKPOINTS evenly spaced readings. Trials come by date or file order, then tallies."""
     counts = _in_time(analysis)
+    priors = quick_priors(analysis)
     so_far = counts.sizes.cumsum()
     wanted = np.linspace(0, so_far[-1], CHECKPOINTS + 1)[1:]
     for last in np.unique(np.searchsorted(so_far, wanted)):
         early = counts.select(slice(last + 1))
-        yield Checkpoint(int(so_far[last]), same_side_evidence(early, analysis.priors))
+        yield Checkpoint(int(so_far[last]), same_side_evidence(early, priors))
 
 
 def practice(analysis: Analysis) -> list[Stage]:
@@ -49,28 +52,33 @@ def practice(analysis: Analysis) -> list[Stage]:
     Tallies have no order and are left out.
     """
     counts = _in_time(analysis, tallies=False)
-    outcomes, sizes = counts.outcomes("same_side"), counts.sizes
-    if not outcomes.any():
+    told, sizes = counts.outcomes("same_side").sum(axis=1), counts.sizes
+    if not told.any():
         return []
-    by_tosser = np.argsort(counts.tosser, kind="stable")
-    tosser, outcomes, sizes = counts.tosser[by_tosser], outcomes[by_tosser], sizes[by_tosser]
-    before = sizes.cumsum() - sizes
-    before -= before[np.searchsorted(tosser, tosser)]
+    order = np.argsort(counts.tosser, kind="stable")
+    tosser, so_far = counts.tosser[order], sizes[order].cumsum() - sizes[order]
+    before = np.empty_like(sizes)
+    before[order] = so_far - so_far[np.searchsorted(tosser, tosser)]
 
-    told = outcomes.sum(axis=1)
     shares = np.linspace(0, 1, np.clip(told.sum() // _LEAST_STAGE, 1, _STAGES), endpoint=False)
     edges = np.unique(np.quantile(before, shares, weights=told, method="inverted_cdf"))
     stage = (np.searchsorted(edges, before, side="right") - 1).clip(0)
-    return [
-        Stage(
-            first=int(before[stage == place].min()) + 1,
-            last=int((before + sizes)[stage == place].max()),
-            tossers=len(np.unique(tosser[stage == place])),
-            rate=observed(hits, hits + misses),
-        )
-        for place, (hits, misses) in enumerate(sum_by(stage, outcomes, len(edges)).tolist())
-        if hits + misses
-    ]
+    stages = []
+    for place in np.unique(stage[told > 0]):
+        within = stage == place
+        first, last = int(before[within].min()) + 1, int((before + sizes)[within].max())
+        part = counts.select(within)
+        stages.append(Stage(first, last, len(part.tossers), _same_side_rate(part, analysis)))
+    return stages
+
+
+def _same_side_rate(counts: Counts, analysis: Analysis) -> Estimate:
+    """Of all tossers together, allowing for what the coins do."""
+    spreads: dict[Split, SpreadPrior] = {}
+    if quick_priors(analysis).coins:
+        spreads["heads", "coins"] = ANY_SPREAD
+    fit = Fitter(counts).fit(dict.fromkeys(OUTCOMES, ANY_SIZE), spreads)
+    return shrunken(fit, ("same_side", "tossers")).typical
 
 
 def _in_time(analysis: Analysis, *, tallies: bool = True) -> Counts:

@@ -5,6 +5,8 @@ from typing import Literal
 import plotly.graph_objects as go
 import streamlit as st
 
+from fakecoin.report.charts import download_buttons, download_script
+
 
 def show_chart(
     figure: go.Figure,
@@ -13,5 +15,9 @@ def show_chart(
     height: Literal["content", "stretch"] = "content",
     static: bool = False,
 ) -> None:
+    """With buttons to download it. The file is named after ``key``, or else the axes."""
+    name = key or f"{figure.layout.yaxis.title.text or ''} {figure.layout.xaxis.title.text or ''}"
     config = {"displayModeBar": False, "staticPlot": static}
-    st.plotly_chart(figure, key=key, height=height, config=config)
+    with st.container(height=height, gap=None, border=False):
+        st.plotly_chart(figure, key=key, height=height, config=config)
+        st.html(download_buttons(name) + download_script(), unsafe_allow_javascript=True)

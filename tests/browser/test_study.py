@@ -1,9 +1,13 @@
 from pathlib import Path
+from xml.etree import ElementTree
 
 import openpyxl
+from PIL import Image
 from playwright.sync_api import expect
 
 from fakecoin.files import read_study
+from fakecoin.study.analysis import tossers_of
+from fakecoin.study.planning import Plan
 
 NAME = "<img src=x onerror=document.title='run'> **B**"
 TRICK = f"person,start,sequence\nTosser A,h,{'hhtt' * 50}\n{NAME},h,{'hhhhhtttttt' * 40}\n"
@@ -15,22 +19,23 @@ def verdict(page):
 
 def download(page, label, folder):
     with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
+        page.get_by_role("button", name=label).first.click()
     path = Path(folder) / started.value.suggested_filename
     started.value.save_as(path)
     return path
 
 
 def test_the_page_opens_on_the_thesis_and_keeps_its_choices_in_the_address(app, visit):
-    page = visit(f"{app.url}/study?view=Evidence&same_side=60&without=DavidKL&data=sent")
-    expect(page.get_by_text("sent from another page are gone")).to_be_visible()
+    page = visit(f"{app.url}/study?view=Evidence&same_side=60&without=DavidKL")
     expect(verdict(page)).to_contain_text("119,234 tosses by 13 tossers")
     expect(verdict(page)).to_contain_text("The priors have been changed")
 
     page.get_by_text("Change the priors").click()
     page.get_by_role("button", name="Back to the usual priors").click()
-    expect(verdict(page)).to_contain_text("The coins tend to land on the side they started.")
     expect(verdict(page)).not_to_contain_text("The priors have been changed")
+
+    page.get_by_text("Published", exact=True).click()
+    expect(verdict(page)).to_contain_text("the follow-up's published priors")
 
     page.get_by_text("A simulated study").click()
     expect(verdict(page)).to_contain_text("28,800 tosses by 12 tossers")
@@ -54,6 +59,34 @@ def test_an_upload_is_analysed_downloaded_and_carried_to_the_audit(app, visit, t
     expect(report.get_by_role("cell", name=NAME).first).to_be_visible()
     expect(report.get_by_text("Look again. Made-up trials").first).to_be_visible()
     assert report.title() == "Toss study report"
+    assert download(report, "Download the chart as SVG", tmp_path).read_text().startswith("<svg")
 
     page.get_by_role("link", name="Audit", exact=True).click()
     expect(page.get_by_text("640 tosses in 2 trials").first).to_be_visible()
+
+
+def test_the_planner_answers_and_its_chart_downloads(app, visit, tmp_path):
+    page = visit(f"{app.url}/study?view=Plan&plan_tossers=10", color_scheme="dark")
+    answer = page.locator(".st-key-plan")
+    expect(answer).to_contain_text("Too few tossers")
+    page.get_by_label("True same-side rate (%)").fill("55")
+    page.keyboard.press("Enter")
+    expect(answer).to_contain_text(f"{Plan(10, 0.55, 0.016).size.tosses_each:,} tosses each")
+
+    expect(page.locator(".js-plotly-plot .point")).to_be_visible()
+    svg, png = (
+        download(page, f"Download the chart as {kind}", tmp_path) for kind in ("SVG", "PNG")
+    )
+    assert svg.name == "chance-of-strong-evidence.svg"
+    assert "Tosses each" in "".join(ElementTree.parse(svg).getroot().itertext())
+    assert Image.open(png).convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+
+
+def test_a_tosser_left_out_is_in_no_download(app, visit, tmp_path):
+    page = visit(f"{app.url}/study?data=simulated&view=Download&without=Tosser+C&without=Tosser+F")
+    for label in "Tidy data", "For R, JASP":
+        tossers = tossers_of(read_study([download(page, label, tmp_path)]).study)
+        assert {name[-1] for name in tossers} == set("ABDEGHIJKL")
+    report = download(page, "Report", tmp_path).read_text(encoding="utf-8")
+    audit = report.partition("<h2>Audit</h2>")[2].partition("<h2>Rates</h2>")[0]
+    assert ("Tosser E" in audit, "Tosser C" in audit, "Tosser F" in audit) == (True, False, False)

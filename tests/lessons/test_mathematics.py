@@ -6,7 +6,6 @@ from fakecoin.detect import METHODS
 from fakecoin.detect.evaluation.comparison import compare
 from fakecoin.flips import NamedSequence
 from fakecoin.lessons.race import checkpoints, race
-from fakecoin.lessons.same_side import chance_of_seeing, tosses_needed
 from fakecoin.lessons.spot_the_fake import deal
 from fakecoin.lessons.surplus import flip_coins, mean_gap
 from fakecoin.simulate import PRESETS
@@ -23,12 +22,6 @@ def test_simulated_coins_end_that_far_apart():
     records = flip_coins(10_000, 4000, rng=0)
     assert records.flips[-1] == 10_000
     assert abs(records.surplus[:, -1]).mean() == pytest.approx(79.8, rel=0.04)
-
-
-@pytest.mark.parametrize("tosses", [100, 1000, 5000, 20_000, tosses_needed()])
-def test_the_chance_of_seeing_the_bias_is_the_exact_tests(tosses):
-    exact = binom.sf(binom.isf(0.025, tosses, 0.5), tosses, 0.51)
-    assert chance_of_seeing(tosses) == pytest.approx(exact, abs=0.012)
 
 
 def test_the_fake_takes_either_side_and_the_detector_mostly_finds_it():

@@ -5,6 +5,16 @@ from functools import cache
 import numpy as np
 from scipy import special, stats
 
+CLASSES = {
+    "few tosses": [(9, 10), (2, 10), (5, 10)],
+    "alike at 60%": [(300, 500), (310, 500), (290, 500), (305, 500)],
+    "differing": [(hits, 400) for hits in (230, 180, 200, 215, 170, 240, 205, 195)],
+    "a trick tosser among three": [(350, 500), (250, 500), (255, 500), (245, 500)],
+    "a doubtful one among ten": [(290, 500), *[(hits, 500) for hits in range(240, 260, 2)]],
+    "two trick tossers": [(350, 500), (90, 300), *[(hits, 500) for hits in range(240, 270, 3)]],
+}
+"""Each tosser's same sides and tosses."""
+
 
 def rate_distribution(prior):
     """The Beta distribution, and the share of it that is cut off."""
@@ -16,6 +26,19 @@ def spread_distribution(prior):
     if prior.family == "gamma":
         return stats.gamma(4, scale=prior.scale / 4)
     return stats.halfnorm(scale=prior.scale)
+
+
+def spread_density(prior, spreads):
+    usual, wide = spread_distribution(prior).pdf(spreads), stats.halfnorm.pdf(spreads, scale=0.5)
+    return (1 - prior.any_size) * usual + prior.any_size * wide
+
+
+def logit_density(prior, logits):
+    beta, cut = rate_distribution(prior)
+    rates = special.expit(logits)
+    usual = beta.pdf(rates) / (1 - cut) * (np.heaviside(logits, 0.5) if prior.above_half else 1)
+    mixed = (1 - prior.any_size) * usual + prior.any_size * stats.beta.pdf(rates, 2, 2)
+    return mixed * rates * (1 - rates)
 
 
 def log_likelihood(tally, bias, heads):
@@ -38,10 +61,7 @@ def logit_chances(step, reach, rate, spread):
     points = step * np.arange(-round(reach / step), round(reach / step) + 1)
     chances = (points == 0).astype(float)
     if rate:
-        beta, cut = rate_distribution(rate)
-        rates = special.expit(points)
-        chances = beta.pdf(rates) * rates * (1 - rates) * step / (1 - cut)
-        chances *= np.heaviside(points, 0.5) if rate.above_half else 1
+        chances = logit_density(rate, points) * step
     if spread:
         spreads = np.geomspace(1e-5, 12, 400)
         weights = spread_distribution(spread).pdf(spreads) * np.gradient(spreads)
@@ -72,14 +92,24 @@ def sampled_log_evidence(tallies, model, priors, *, draws=2**15):
     rng = np.random.default_rng(0)
 
     def logits(mean, spread, names):
-        centre, scale = np.zeros(draws), 0
+        centre, scale, exceptions = np.zeros(draws), 0, 0
         if mean in model:
             prior = getattr(priors, mean)
             rates = rng.beta(prior.a, prior.b, 3 * draws)
             centre = special.logit(rates[rates > 0.5 * prior.above_half][:draws])
+            wide = special.logit(rng.beta(2, 2, draws))
+            centre = np.where(rng.random(draws) < prior.any_size, wide, centre)
         if spread in model:
-            scale = spread_distribution(getattr(priors, spread)).rvs(draws, random_state=rng)
-        return {name: centre + scale * rng.standard_normal(draws) for name in sorted(set(names))}
+            prior = getattr(priors, spread)
+            scale = spread_distribution(prior).rvs(draws, random_state=rng)
+            scale = np.where(
+                rng.random(draws) < prior.any_size, abs(rng.normal(0, 0.5, draws)), scale
+            )
+            exceptions = prior.exceptions
+        return {
+            name: rng.normal(centre, np.hypot(scale, rng.random(draws) < exceptions))
+            for name in sorted(set(names))
+        }
 
     bias = logits("same_side", "tossers", [tally.tosser for tally in tallies])
     heads = logits("heads", "coins", [tally.coin for tally in tallies])
@@ -103,19 +133,49 @@ def tossers_log_evidence(hits, tosses, priors, *, means, spreads):
     return special.logsumexp(logs) + np.log((means[1] - means[0]) * (spreads[1] - spreads[0]))
 
 
-def first_rate(hits, tosses, *, step=0.01, reach=16):
-    """The first group's posterior mean and interval under the default priors for estimates."""
-    logits = np.arange(-reach, reach + step / 2, step)
-    edges = np.append(logits - step / 2, reach + step / 2)
-    likelihoods = [
-        stats.binom.pmf(*group, special.expit(logits)) for group in zip(hits, tosses, strict=True)
-    ]
-    posterior = np.zeros_like(logits)
-    for spread in np.geomspace(1e-4, 20, 40):
-        effect = np.diff(stats.t.cdf(edges, 3, scale=spread))
-        others = np.prod([np.convolve(each, effect, "same") for each in likelihoods[1:]], axis=0)
-        prior = np.convolve(stats.cauchy.pdf(logits, scale=0.2) * others, effect, "same")
-        posterior += spread * stats.halfcauchy.pdf(spread, scale=0.04) * prior * likelihoods[0]
-    posterior /= posterior.sum()
-    ends = np.interp([0.025, 0.975], posterior.cumsum(), edges[1:])
-    return posterior @ special.expit(logits), *special.expit(ends)
+class Tossers:
+    """A model of same-side counts on even grids of the mean, the spread and each tosser's logit."""
+
+    logits = np.linspace(-5, 5, 1001)
+    spreads = (np.arange(100) + 0.5) ** 2 / 100**2 * 2.5
+
+    def __init__(self, groups, model, priors):
+        up, down = special.log_expit(self.logits), special.log_expit(-self.logits)
+        logs = np.array([hits * up + (tosses - hits) * down for hits, tosses in groups])
+        self.likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
+        means = 1.0 * np.isclose(self.logits, 0)
+        if "same_side" in model:
+            means = logit_density(priors.same_side, self.logits) * 0.01
+        self.effects, weights = [np.ones(1)], [1]
+        if "tossers" in model:
+            rare = priors.tossers.exceptions
+            self.effects = [
+                (1 - rare) * self._normal(spread) + rare * self._normal(np.hypot(spread, 1))
+                for spread in self.spreads
+            ]
+            weights = spread_density(priors.tossers, self.spreads) * np.gradient(self.spreads)
+        self.given_mean = np.array(
+            [
+                [np.convolve(each, effect, "same") for each in self.likelihoods]
+                for effect in self.effects
+            ]
+        )
+        with np.errstate(divide="ignore"):
+            joint = np.log(self.given_mean).sum(axis=1) + np.log(np.outer(weights, means))
+        self.log_evidence = special.logsumexp(joint) + logs.max(axis=1).sum()
+        self.posterior = special.softmax(joint)
+
+    def typical(self):
+        return self._summary(self.posterior.sum(axis=0))
+
+    def first(self):
+        others = self.posterior / (self.given_mean[:, 0] + 1e-300)
+        prior = sum(map(np.convolve, others, self.effects, ["same"] * len(others)))
+        return self._summary(prior * self.likelihoods[0])
+
+    def _normal(self, spread):
+        return special.softmax(-0.5 * (self.logits / spread) ** 2)
+
+    def _summary(self, mass):
+        ends = np.interp([0.5, 0.025, 0.975], mass.cumsum() / mass.sum(), self.logits + 0.005)
+        return special.expit(ends)

@@ -1,7 +1,16 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from scipy import stats
+
+from fakecoin.files.export import study_to_csv
+from fakecoin.study.data import Study
+from tests.study.studies import trial
+from tests.study.worlds import World
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -40,12 +49,65 @@ def test_the_thesis_preset_adds_its_models(tosses):
     assert set(unknown.values()) == {None}
 
 
+def test_the_published_preset_is_the_first_releases_analysis(tosses):
+    released = {"same_side": 0.5836, "heads": None, "tossers": -0.0216, "coins": None}
+    for preset in "published", "follow-up":
+        logs = tosses(COUNTS, "--preset", preset)["log_inclusion_bayes_factors"]
+        assert logs == pytest.approx(released, abs=0.001)
+
+
+def test_the_binomial_tests_are_scipys(tosses):
+    result = tosses(COUNTS)
+    exact = stats.binomtest(result["same_side"], result["same_side_of"])
+    expected = [exact.pvalue, exact.statistic, *exact.proportion_ci()]
+    assert list(result["binomial_tests"]["same_side"].values()) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "name", ["trials.csv", "counts.csv", "no-start-side.csv", "upper-case-unknown-start.csv"]
+)
+def test_the_export_has_a_row_a_toss_and_reads_back(tosses, tmp_path, name):
+    export = tmp_path / "long.csv"
+    result, again = tosses(SAMPLES / name, "--export", export), tosses(export)
+    for key in "tosses", "same_side", "heads", "tossers", "coins", "log_inclusion_bayes_factors":
+        assert again[key] == result[key]
+    frame = pd.read_csv(export)
+    assert " ".join(frame) == "person coin dataset trial date toss_number start outcome same_side"
+    assert (len(frame), frame["same_side"].sum()) == (result["tosses"], result["same_side"] or 0)
+    assert (frame["outcome"] == "heads").sum() == (result["heads"] or 0)
+
+
+def test_a_tosser_left_out_is_in_neither_the_audit_nor_the_export(tosses, tmp_path):
+    honest = World(tossers=2, tosses_each=200).study().trials
+    typed = [trial("Typist", 1, "HTHHTHTTHT" * 10)] * 3
+    source, report, export = (tmp_path / name for name in ("in.csv", "out.html", "out.csv"))
+    source.write_bytes(study_to_csv(Study((*honest, *typed))))
+
+    def body(*options):
+        tosses(source, "--report", report, *options)
+        return report.read_text(encoding="utf-8").rpartition("<body>")[2]
+
+    assert "Typist" in body().partition("<h2>Audit")[2].partition("<h2>Rates")[0]
+    without = body("--leave-out", "Typist", "--export", export)
+    assert "Typist" not in without.partition("<h2>Audit")[2].partition("<h2>Methods")[0]
+    assert "400 tosses by 2 tossers with 3 coins, leaving out Typist, using fakecoin" in without
+    assert "0.85 × Beta(312, 312) + 0.15 × Beta(2, 2) for the same-side rate" in without
+    assert set(pd.read_csv(export)["person"]) == {"Tosser 1", "Tosser 2"}
+
+
+def test_a_report_is_written_without_streamlit(tmp_path):
+    arguments = ["tosses", str(COUNTS), "--report", str(tmp_path / "report.html")]
+    code = f"import sys, fakecoin.cli; assert fakecoin.cli.main({arguments}) == 0"
+    code += "; assert 'streamlit' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
 def test_a_prior_that_expects_a_large_bias_loses(tosses):
     usual, bold = (
         tosses(COUNTS, *options)["log_inclusion_bayes_factors"]["same_side"]
         for options in ([], ["--same-side-prior", "700,300"])
     )
-    assert bold < -10 < 0 < usual
+    assert bold < -5 < -1 < usual
 
 
 def test_people_get_the_verdict_before_any_table(run_cli):
@@ -77,6 +139,7 @@ def test_a_report_on_totals_says_that_they_cannot_be_audited(run_cli, tmp_path):
         (["--same-side-prior", "100,900"], "cut off"),
         (["--tosser-spread", "0"], "between 0.001 and"),
         (["--preset", "thesis", "--heads-prior", "1,1"], "no bias to heads"),
+        (["--export", COUNTS], "exists already"),
         (["--leave-out", "Nobody"], "no tosser called"),
         (["--report", "tosses.csv"], "must end in .html"),
         (["--report", "/no/such/folder/report.html"], "Cannot write"),

@@ -8,10 +8,12 @@ from scipy import special, stats
 
 from fakecoin.errors import InputError
 from fakecoin.study import crossed
+from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import count
 from fakecoin.study.data import Study, Tally
-from fakecoin.study.evidence import CLAIMS, MAX_GROUPS, thesis_log_evidence, weigh_evidence
-from fakecoin.study.priors import FOLLOW_UP, THESIS, Priors, RatePrior, SpreadPrior
+from fakecoin.study.evidence import CLAIMS, thesis_log_evidence, weigh_evidence
+from fakecoin.study.fitting import MAX_GROUPS
+from fakecoin.study.priors import DEFAULT, FOLLOW_UP, THESIS, Priors, RatePrior, SpreadPrior
 from tests.study import brute_force
 from tests.study.studies import crossed_study, same_side_study, study_of
 
@@ -20,6 +22,7 @@ VAGUE = Priors(
     RatePrior(1, 1),
     SpreadPrior("gamma", 0.5),
     SpreadPrior("half-normal", 0.5),
+    lone_effects=True,
 )
 ONE_TOSSER = {
     "one toss": (1,),
@@ -38,17 +41,24 @@ MIXED = (
 )
 
 
+def estimates(study):
+    analysis = Analysis(study)
+    return np.array([analysis.shrunken(outcome).groups for outcome in ("same_side", "heads")])
+
+
 def log_evidence(study, priors=FOLLOW_UP):
-    return {
-        model: fit.log_evidence for model, fit in weigh_evidence(count(study), priors).fits.items()
-    }
+    return weigh_evidence(count(study), priors).log_evidence
 
 
 @pytest.mark.parametrize("counts", ONE_TOSSER.values(), ids=ONE_TOSSER)
 @pytest.mark.parametrize(
     ("priors", "grid", "tolerance"),
-    [(FOLLOW_UP, {"step": 0.005, "reach": 2.5}, 0.02), (VAGUE, {"step": 0.025, "reach": 11}, 0.15)],
-    ids=["usual", "vague"],
+    [
+        (FOLLOW_UP, {"step": 0.005, "reach": 2.5}, 0.02),
+        (VAGUE, {"step": 0.025, "reach": 11}, 0.15),
+        (DEFAULT, {"step": 0.025, "reach": 11}, 0.15),
+    ],
+    ids=["published", "vague", "default"],
 )
 def test_one_tosser_with_one_coin(counts, priors, grid, tolerance):
     tally = Tally("A", "x", *counts)
@@ -58,7 +68,9 @@ def test_one_tosser_with_one_coin(counts, priors, grid, tolerance):
     )
 
 
-@pytest.mark.parametrize(("priors", "tolerance"), [(FOLLOW_UP, 0.005), (VAGUE, 0.1)])
+@pytest.mark.parametrize(
+    ("priors", "tolerance"), [(FOLLOW_UP, 0.005), (VAGUE, 0.1), (DEFAULT, 0.05)]
+)
 def test_crossed_tossers_and_coins_with_unknown_starts_and_faces(priors, tolerance):
     ours = log_evidence(study_of(*MIXED), priors)
     expected = {model: brute_force.sampled_log_evidence(MIXED, model, priors) for model in ours}
@@ -80,6 +92,13 @@ def test_a_class_with_few_tosses_each(tosses, spread, priors, widest_mean, wides
     assert ours[frozenset({"same_side", "tossers"})] == pytest.approx(expected, abs=0.03)
 
 
+@pytest.mark.parametrize("groups", brute_force.CLASSES.values(), ids=brute_force.CLASSES)
+def test_the_default_with_its_exceptions(groups):
+    ours = log_evidence(same_side_study(*groups), DEFAULT)
+    expected = {model: brute_force.Tossers(groups, model, DEFAULT).log_evidence for model in ours}
+    assert ours == pytest.approx(expected, abs=0.2)
+
+
 @pytest.mark.parametrize(
     ("hits", "tosses"), [(0, 1), (10, 10), (30, 100), (5000, 5000), (400, 1000)]
 )
@@ -97,9 +116,10 @@ def test_the_simple_model_is_an_incomplete_beta_function(hits, tosses, prior):
 @pytest.mark.parametrize(("coins_each", "from_heads"), [(1, 1.0), (3, 1.0), (10, 0.5)])
 def test_the_short_cut_for_many_coins_changes_nothing(monkeypatch, coins_each, from_heads):
     study = crossed_study(70, coins_each=coins_each, from_heads=from_heads)
-    quick = log_evidence(study)
+    quick, rates = log_evidence(study), estimates(study)
     monkeypatch.setattr(crossed, "_FEW", 1000)
     assert quick == pytest.approx(log_evidence(study), abs=0.001)
+    assert rates == pytest.approx(estimates(study), abs=1e-4)
 
 
 def test_the_thesis_treats_tossers_and_coins_alike():
@@ -130,6 +150,25 @@ def test_the_thesis_treats_tossers_and_coins_alike():
 def test_what_the_tosses_cannot_tell_is_none(tallies, testable):
     evidence = weigh_evidence(count(study_of(*tallies)))
     assert {claim for claim in CLAIMS if evidence.log_bayes_factor(claim) is not None} == testable
+
+
+@pytest.mark.parametrize(
+    ("tallies", "questions"),
+    [
+        ([Tally("A", "x", 6, 4, 5, 5)], [("same_side",), ("heads",)]),
+        ([Tally("A", "x", 6, 4)], [("same_side", "heads")]),
+        ([Tally(n, "x", 6, 4) for n in "AB"], [("same_side", "heads"), ("tossers",)]),
+        ([Tally(n, n, 6, 4) for n in "AB"], [("same_side", "heads"), ("tossers", "coins")]),
+        ([Tally(n, n, 6, 4, 5, 5) for n in "AB"], [(claim,) for claim in CLAIMS]),
+    ],
+)
+@pytest.mark.parametrize("priors", [DEFAULT, FOLLOW_UP], ids=["default", "published"])
+def test_only_models_that_can_be_told_apart_are_listed(tallies, questions, priors):
+    evidence = weigh_evidence(count(study_of(*tallies)), priors)
+    models = evidence.distinct_models()
+    assert evidence.questions == questions
+    assert len(models) == 2 ** len(questions)
+    assert sum(model.probability for model in models) == pytest.approx(1)
 
 
 def test_tosses_with_no_start_leave_the_same_side_evidence_alone():

@@ -8,6 +8,8 @@ from fakecoin.files import read_study
 from fakecoin.study import thesis, trends
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.estimates import PUBLISHED
+from fakecoin.study.evidence import STRONG
+from fakecoin.study.priors import FOLLOW_UP
 from fakecoin.study.verdict import verdict
 
 
@@ -19,7 +21,7 @@ def sahrani(data_dir):
 @pytest.fixture(scope="module")
 def bartos(data_dir):
     study = read_study(sorted(data_dir.glob("tosses/bartos/merged-*.csv"))).study
-    return Analysis(study, estimate_priors=PUBLISHED)
+    return Analysis(study, priors=FOLLOW_UP, estimate_priors=PUBLISHED)
 
 
 def test_the_thesis_models(sahrani):
@@ -75,3 +77,11 @@ def test_the_follow_ups_conclusions(bartos):
     assert verdict(bartos).answer == "same side"
     first, *_, last = trends.practice(bartos)
     assert first.rate.low > last.rate.high
+
+
+def test_the_default_reaches_the_same_conclusions(bartos):
+    analysis = Analysis(bartos.study)
+    odds = analysis.evidence.log_bayes_factor
+    assert verdict(analysis).answer == "same side"
+    assert min(odds("same_side"), odds("tossers")) > STRONG
+    assert max(odds("heads"), odds("coins")) < -STRONG

@@ -1,22 +1,43 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from fakecoin.study import sensitivity, trends
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.data import Study
+from fakecoin.study.priors import DEFAULT, FOLLOW_UP
 from tests.study.studies import crossed_study, same_side_study, trial
+from tests.study.worlds import World
 
 
 def test_practice_counts_each_tossers_own_tosses():
     """Both repeat for 100 tosses and then alternate, and their trials are interleaved."""
     early, late = "H" * 100, "TH" * 50
-    trials = [trial(name, 1, landings) for landings in (early, late) for name in "AB"]
+    trials = [
+        trial(name, start, landings if start else landings.translate(str.maketrans("HT", "TH")))
+        for landings in (early, late)
+        for name, start in (("A", 1), ("B", 0))
+    ]
     stages = trends.practice(Analysis(Study(tuple(trials))))
     assert (stages[0].first, stages[-1].last) == (1, 200)
     assert [stage.first for stage in stages[1:]] == [stage.last + 1 for stage in stages[:-1]]
     assert {stage.tossers for stage in stages} == {2}
     for first, last, _, rate in stages:
-        assert rate.value == pytest.approx(np.mean(np.arange(first, last + 1) <= 100))
+        if last <= 100 or first > 100:
+            assert rate.low > 0.5 if last <= 100 else rate.high < 0.5
+
+
+def test_charts_do_not_take_bent_coins_for_a_same_side_bias():
+    tossed = (World(heads=rate, tossers=2, tosses_each=3000, coins=1) for rate in (0.25, 0.75))
+    trials = [replace(each, coin=str(w.heads)) for w in tossed for each in w.study().trials]
+    analysis = Analysis(Study(tuple(trials)))
+    assert analysis.pooled("same_side").low > 0.6
+    assert np.mean([s.rate.value for s in trends.practice(analysis)]) == pytest.approx(
+        0.5, abs=0.02
+    )
+    priors = sensitivity.quick_priors(analysis)
+    assert sensitivity.same_side_evidence(analysis.counts, priors).pooled < 1
 
 
 def test_totals_have_no_practice():
@@ -28,27 +49,32 @@ def test_evidence_accumulates_in_order_and_ends_at_the_whole():
     analysis = Analysis(study)
     points = list(trends.accumulating_evidence(analysis))
     assert [point.tosses for point in points] == list(range(50, 1201, 50))
-    assert points[3].evidence.pooled < -1 < 1 < points[-1].evidence.pooled
-    assert points[-1].evidence == sensitivity.same_side_evidence(analysis.counts, analysis.priors)
+    # The tosses that turn over count for a bias, until those that repeat cancel them.
+    assert points[3].evidence.pooled > 50 > 0 > points[13].evidence.pooled
+    assert points[-1].evidence.pooled > 10
+    assert points[-1].evidence.allowing_differences == analysis.evidence.for_any("same_side")
 
 
 def test_ignoring_coins_hardly_moves_the_same_side_evidence():
     analysis = Analysis(crossed_study(20, coins_each=10))
-    quick = sensitivity.same_side_evidence(analysis.counts, analysis.priors)
+    priors = sensitivity.quick_priors(analysis)
+    quick = sensitivity.same_side_evidence(analysis.counts, priors)
+    assert priors.coins is None
     assert quick.allowing_differences == pytest.approx(
         analysis.evidence.log_bayes_factor("same_side"), abs=0.02
     )
 
 
-def test_the_best_prior_is_the_one_that_expects_the_truth():
-    analysis = Analysis(same_side_study(*[(5300, 10_000)] * 8))
-    evidence = [each.pooled for each in sensitivity.by_expected_rate(analysis)]
-    assert sensitivity.EXPECTED_RATES[np.argmax(evidence)] == 0.53
+@pytest.mark.parametrize("priors", [DEFAULT, FOLLOW_UP])
+def test_the_best_prior_is_the_one_that_expects_the_truth(priors):
+    analysis = Analysis(same_side_study(*[(5300, 10_000)] * 8), priors=priors)
+    evidence = [each.pooled for each in sensitivity.by_expected_bias(analysis)]
+    assert sensitivity.EXPECTED_BIASES[np.argmax(evidence)] == 0.03
 
 
 def test_leaving_each_out_is_the_analysis_without_them():
     study = same_side_study((510, 1000), (620, 1000), (495, 1000))
     first, *_ = results = list(sensitivity.leaving_each_out(Analysis(study)))
-    assert (len(results), first.name, first.rate) == (3, "1", 1005 / 2000)
+    assert (len(results), first.name) == (3, "1")
     expected = Analysis(study, left_out=("1",)).evidence.log_bayes_factor("same_side")
     assert first.log_bayes_factor == pytest.approx(expected, abs=0.005)

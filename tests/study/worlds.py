@@ -11,7 +11,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
+from fakecoin.study.analysis import Analysis
 from fakecoin.study.data import Study, Trial, same_side_of
+from fakecoin.study.evidence import STRONG
 
 TRIAL_LENGTH = 100
 RATES = (0.3, 0.4, 0.5, 0.6, 0.7)
@@ -86,6 +88,42 @@ def grid():
         World(same_side, heads, *spreads, *size, starts)
         for same_side, heads, spreads, size, starts in product(RATES, RATES, SPREADS, SIZES, STARTS)
     ]
+
+
+def marks(world, seed):
+    """How the default analysis does on one study: lists of true and false, by what is marked."""
+    drawn = world.draw(seed)
+    analysis = Analysis(drawn.study)
+    is_true = {
+        "same_side": world.same_side != 0.5,
+        "heads": world.heads != 0.5,
+        "tossers": world.tosser_spread > 0,
+        "coins": world.coin_spread > 0,
+    }
+    is_claimed = {c: (analysis.evidence.log_bayes_factor(c) or 0) >= STRONG for c in is_true}
+    found = {"false claim": [], "large effect found": []}
+    for outcome, grouping in ("same_side", "tossers"), ("heads", "coins"):
+        rates, truths = analysis.rates(outcome, grouping), getattr(drawn, outcome)
+        # With one tosser or coin, it is their own rate that is spoken of.
+        typical = getattr(world, outcome) if len(rates) > 1 else truths[rates[0].name]
+        is_true[outcome] = typical != 0.5
+        found[f"{outcome} covered"] = [analysis.shrunken(outcome).typical.clear_of(typical) <= 0]
+        found[f"{grouping} covered"] = [r.shrunken.clear_of(truths[r.name]) <= 0 for r in rates]
+        # A few groups that differ say little about groups in general.
+        is_plain = world.starts != "heads" and (not is_true[grouping] or len(rates) >= 10)
+        if is_plain and getattr(world, outcome) != 0.5:
+            found["large effect found"].append(is_claimed[outcome])
+    if not all(is_true.values()):
+        found["false claim"].append(any(is_claimed[c] and not is_true[c] for c in is_true))
+    return found
+
+
+def found_as_planned(plan, seed, coins=1):
+    """Whether a simulated study of the planned size gives strong evidence of a same-side bias."""
+    spread = plan.spread / (plan.rate * (1 - plan.rate))
+    world = World(plan.rate, 0.5, spread, 0, plan.tossers, plan.size.tosses_each, coins=coins)
+    evidence = Analysis(world.study(seed), priors=plan.priors).evidence
+    return evidence.log_bayes_factor("same_side") >= STRONG
 
 
 def _rates(noun, logits):

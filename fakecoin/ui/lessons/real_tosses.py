@@ -8,13 +8,12 @@ from fakecoin.lessons.same_side import (
     PUBLISHED_HEADS,
     PUBLISHED_SAME_SIDE,
     PUBLISHED_TOSSES,
-    chance_of_seeing,
     luck_margin,
     measured_rate,
-    tosses_needed,
 )
 from fakecoin.report import charts, colours
 from fakecoin.simulate.source import SAME_SIDE_RATE
+from fakecoin.study.planning import Plan
 from fakecoin.ui.lessons.screen import (
     Place,
     Question,
@@ -35,7 +34,7 @@ _BIAS = Question(
 _SIZE = Question(
     "You want to check that 51% for yourself.",
     "How many tosses give you a good chance of seeing it?",
-    ("100", "500", "2,000", "20,000"),
+    ("100", "500", "4,000", "40,000"),
     answer=3,
 )
 
@@ -89,28 +88,31 @@ def same_side_bias(place: Place) -> bool:
 def tosses_to_see_it(place: Place) -> bool:
     if not ask(_SIZE, place):
         return False
+    plan = Plan()
+    assert plan.size
     title = st.container()
     left, right = st.columns([2, 1], gap="large")
     with right:
         moral(
             "When a few hundred tosses show no bias, we conclude that there is none.",
-            "Luck hides a small effect: seeing this one four times in five takes about "
-            f"{round(tosses_needed(), -3):,} tosses.",
+            "Luck hides a small effect: strong evidence for this one, four times in five, takes "
+            f"{plan.size.tosses:,} tosses.",
         )
-        tosses = pick_size("Tosses", (100, 500, 2000, 20_000, 100_000), 20_000)
+        tosses = pick_size("Tosses", (100, 500, 4000, 40_000, 100_000), 40_000)
     with title:
-        headline(f"{tosses:,} tosses show it {_chance(chance_of_seeing(tosses))} of the time")
+        headline(f"{tosses:,} tosses show it {_chance(plan.chance_with(tosses))} of the time")
 
     with left:
-        show_large(_bells(tosses), "power")
+        least = plan.least_rate(tosses)
+        show_large(_bells(tosses, least), "power")
         st.caption(
-            f"Shaded: the studies that see the bias. They find over "
-            f"{0.5 + luck_margin(tosses):.1%}, outside the range of 95% of studies with no bias."
+            f"Shaded: the studies that see the bias. They find over {least:.1%}, which makes "
+            "the odds on a bias 10 to 1."
         )
     return True
 
 
-def _bells(tosses: int) -> go.Figure:
+def _bells(tosses: int, least: float) -> go.Figure:
     """What a study of this size may find, with the bias and without."""
     margin = luck_margin(tosses)
     low, high = 0.5 - 2 * margin, SAME_SIDE_RATE + 2 * margin
@@ -125,7 +127,7 @@ def _bells(tosses: int) -> go.Figure:
     traces = [
         bell(0.5, low, line={"color": colours.NEUTRAL, "width": 4, "dash": "dot"}),
         bell(SAME_SIDE_RATE, low, line={"color": colours.ACCENT, "width": 4}),
-        bell(SAME_SIDE_RATE, 0.5 + margin, fill="tozeroy", fillcolor=shade, line={"width": 0}),
+        bell(SAME_SIDE_RATE, least, fill="tozeroy", fillcolor=shade, line={"width": 0}),
         line_name("No bias", 0.5, above, "middle left"),
         line_name("A 51% bias", SAME_SIDE_RATE, above, "middle right"),
     ]
@@ -135,4 +137,6 @@ def _bells(tosses: int) -> go.Figure:
 
 
 def _chance(chance: float) -> str:
+    if chance < 0.01:
+        return "under 1%"
     return f"{chance:.0%}" if chance < 0.99 else "over 99%"

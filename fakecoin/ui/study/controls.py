@@ -5,11 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from fakecoin.simulate.source import SAME_SIDE_RATE
+from fakecoin.study import planning
 from fakecoin.study.analysis import tossers_of
 from fakecoin.study.counts import Grouping, Outcome
 from fakecoin.study.data import Study
-from fakecoin.study.estimates import HEAVY_TAILED, PUBLISHED, EstimatePriors
+from fakecoin.study.estimates import HEAVY_TAILED, PUBLISHED
 from fakecoin.study.priors import (
+    DEFAULT,
     FOLLOW_UP,
     MAX_BETA,
     MAX_SPREAD,
@@ -26,27 +29,40 @@ from fakecoin.wording import shown_name
 
 _OUTCOMES: dict[str, Outcome] = {"Same side": "same_side", "Heads": "heads"}
 _GROUPINGS: dict[str, Grouping] = {"By tosser": "tossers", "By coin": "coins"}
-_ESTIMATES = {"Allow large biases": HEAVY_TAILED, "As published": PUBLISHED}
-_PRESETS = {"Follow-up": FOLLOW_UP, "Thesis": THESIS}
+_PRESETS = {"Any size": DEFAULT, "Published": FOLLOW_UP, "Thesis": THESIS}
 _RATE_NAMES = {"same_side": "same-side", "heads": "heads"}
 
 _OUTCOME = Choice("rate", "Same side", list(_OUTCOMES))
 _GROUPING = Choice("by", "By tosser", list(_GROUPINGS))
-_ESTIMATE = Choice("estimates", "Allow large biases", list(_ESTIMATES))
-_PRESET = Choice("preset", "Follow-up", list(_PRESETS))
+_PRESET = Choice("preset", "Any size", list(_PRESETS))
+
+
+def _plan_number(name: str, default: float, step: float) -> Number[Any]:
+    low, high = map(type(step), planning.LIMITS[name])
+    return Number(f"plan_{name}", type(step)(round(default, 6)), low, high, step)
+
+
+_PLAN = {
+    "Tossers": _plan_number("tossers", planning.USUAL_TOSSERS, 1),
+    "True same-side rate (%)": _plan_number("rate", 100 * SAME_SIDE_RATE, 0.5),
+    "Tossers differ by (points)": _plan_number("spread", 100 * planning.PUBLISHED_SPREAD, 0.2),
+    "Wanted chance (%)": _plan_number("chance", 100 * planning.USUAL_CHANCE, 5),
+    "Seconds a toss": _plan_number("seconds", planning.SECONDS_A_TOSS, 0.5),
+}
 
 
 @dataclass(frozen=True)
 class RatesView:
     outcome: Outcome
     grouping: Grouping
-    estimate_priors: EstimatePriors
 
 
 @dataclass(frozen=True)
 class Models:
     is_thesis: bool
-    priors: Priors
+    priors: Priors = DEFAULT
+    thesis_priors: Priors = THESIS
+    estimate_priors: Priors = HEAVY_TAILED
 
 
 def linked_controls() -> list[Any]:
@@ -57,24 +73,36 @@ def linked_controls() -> list[Any]:
         for fields in _prior_fields(preset).values()
         for number in fields
     ]
-    return [_OUTCOME, _GROUPING, _ESTIMATE, _PRESET, *numbers]
+    return [_OUTCOME, _GROUPING, _PRESET, *numbers, *_PLAN.values()]
 
 
 def choose_rates() -> RatesView:
     with st.container(horizontal=True, gap="medium"):
         outcome = _OUTCOME.segments("Rate")
         grouping = _GROUPING.segments("Split")
-        estimates = _ESTIMATE.segments(
-            "Priors for the estimates",
-            help="The follow-up's published priors suit a bias of 1%, but pull a large one far "
-            "towards 50%. Ours give way when the tosses insist.",
+    return RatesView(_OUTCOMES[outcome], _GROUPINGS[grouping])
+
+
+def choose_plan(models: Models) -> tuple[planning.Plan, float]:
+    """The plan, and the seconds that a toss takes."""
+    st.caption(
+        "How large must a new study be? In the published one the rate was 51%, and tossers "
+        "differed from it by 1.6 points (a standard deviation)."
+    )
+    with st.container(horizontal=True):
+        tossers, rate, spread, chance, seconds = (
+            number.field(label, width=170, format="%g" if isinstance(number.step, float) else "%d")
+            for label, number in _PLAN.items()
         )
-    return RatesView(_OUTCOMES[outcome], _GROUPINGS[grouping], _ESTIMATES[estimates])
+    return planning.Plan(tossers, rate / 100, spread / 100, chance / 100, models.priors), seconds
 
 
 def choose_models() -> Models:
     preset = _PRESET.segments(
-        "Models", help="The follow-up by Bartoš et al. has 16 models; Sahrani's thesis has five."
+        "Models",
+        help="“Any size” expects a small bias, but allows any size and either direction. "
+        "“Published” is the analysis of Bartoš et al., made for a bias of 1% to the same side. "
+        "“Thesis” shows Sahrani's five models.",
     )
     usual, fields = _PRESETS[preset], _prior_fields(preset)
     changed: dict[str, Any] = {}
@@ -87,7 +115,10 @@ def choose_models() -> Models:
         numbers = [number for pair in fields.values() for number in pair]
         defaults = {number.key: number.default for number in numbers}
         st.button("Back to the usual priors", on_click=st.session_state.update, args=[defaults])
-    return Models(usual is THESIS, replace(usual, **changed))
+    priors = replace(usual, **changed)
+    if usual is THESIS:
+        return Models(is_thesis=True, thesis_priors=priors)
+    return Models(False, priors, estimate_priors=PUBLISHED if usual is FOLLOW_UP else HEAVY_TAILED)
 
 
 def choose_left_out(study: Study) -> tuple[str, ...]:
@@ -107,7 +138,7 @@ def choose_left_out(study: Study) -> tuple[str, ...]:
 
 
 def _prior_fields(preset: str) -> dict[str, list[Number[Any]]]:
-    prefix = "thesis_" if _PRESETS[preset] is THESIS else ""
+    prefix = "" if preset == _PRESET.default else f"{preset.lower()}_"
     fields: dict[str, list[Number[Any]]] = {}
     for claim, prior in vars(_PRESETS[preset]).items():
         if isinstance(prior, RatePrior):

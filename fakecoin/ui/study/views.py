@@ -8,22 +8,24 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import streamlit as st
 
 from fakecoin.files.export import study_to_csv, tables_to_xlsx
+from fakecoin.report.study import figures, panels, sentences
+from fakecoin.report.study.panels import Panel, Progress
+from fakecoin.report.study.plans import plan_words
+from fakecoin.report.study.tables import Table, all_tables
+from fakecoin.report.study.toss_rows import MOST_ROWS, tosses_to_csv
 from fakecoin.study.analysis import Analysis
-from fakecoin.study.tables import Table, all_tables
+from fakecoin.study.planning import Plan
 from fakecoin.study.verdict import verdict
-from fakecoin.study.wording import OUTCOME_WORDS
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.frame import PAGES
 from fakecoin.ui.jobs import heavy_job
-from fakecoin.ui.study import panels
+from fakecoin.ui.store import remembered
 from fakecoin.ui.study.chooser import ChosenStudy
 from fakecoin.ui.study.controls import Models, RatesView
-from fakecoin.ui.study.panels import Panel, Progress
 from fakecoin.ui.text import plain
-from fakecoin.wording import counted
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from fakecoin.study.audit import Audit
 
 _Result = TypeVar("_Result")
 
@@ -38,41 +40,39 @@ class StudyViews:
         self._results: dict[Hashable, Any] = {}
 
     @classmethod
-    def of(
-        cls, chosen: ChosenStudy, rates: RatesView, models: Models, left_out: tuple[str, ...]
-    ) -> "StudyViews":
-        """Kept in the visitor's own session until a choice changes the analysis."""
-        choices = chosen.key, rates.estimate_priors, models, left_out
-        if st.session_state.get("study_choices") != choices:
-            usual = Analysis(chosen.study, estimate_priors=rates.estimate_priors, left_out=left_out)
-            if models.is_thesis:
-                analysis = replace(usual, thesis_priors=models.priors)
-            else:
-                analysis = replace(usual, priors=models.priors)
-            st.session_state.update(study_choices=choices, study_views=cls(chosen, analysis))
-        views: StudyViews = st.session_state["study_views"]
-        return views
+    def of(cls, chosen: ChosenStudy, models: Models, left_out: tuple[str, ...]) -> "StudyViews":
+        """Kept for this visitor until a choice changes the analysis."""
+        analysis = Analysis(
+            chosen.study,
+            priors=models.priors,
+            thesis_priors=models.thesis_priors,
+            estimate_priors=models.estimate_priors,
+            left_out=left_out,
+        )
+        return remembered("study", (chosen.key, models, left_out), lambda: cls(chosen, analysis))
 
     def verdict(self) -> None:
-        judged = self._once("verdict", "Weighing the evidence…", lambda _: verdict(self._analysis))
-        counts = self._analysis.counts
-        size = f"{counted(counts.tosses, 'toss')} by {counted(len(counts.tossers), 'tosser')}"
-        if coins := sum(map(bool, counts.coins)):
-            size += f" with {counted(coins, 'coin')}"
-        words, figures = st.container(border=True, key="verdict").columns([7, 2], gap="medium")
+        analysis = self._analysis
+
+        def judge(_: Progress) -> tuple[str, list[str]]:
+            judged = verdict(analysis)
+            return judged.headline, sentences.reasons(analysis, judged)
+
+        headline, reasons = self._once("verdict", "Weighing the evidence…", judge)
+        words, rates = st.container(border=True, key="verdict").columns([7, 2], gap="medium")
         with words, st.container(gap="xsmall"):
-            st.caption(size)
-            st.subheader(judged.headline, anchor=False)
-            st.markdown("\n".join(f"- {plain(reason)}" for reason in judged.reasons))
-        with figures, st.container(horizontal=True):
-            for outcome, label in OUTCOME_WORDS.items():
-                if self._analysis.tells(outcome):
-                    value, low, high = self._analysis.pooled(outcome)
+            st.caption(sentences.study_size(analysis))
+            st.subheader(headline, anchor=False)
+            st.markdown("\n".join(f"- {plain(reason)}" for reason in reasons))
+        with rates, st.container(horizontal=True):
+            for outcome, label in sentences.OUTCOME_WORDS.items():
+                if analysis.tells(outcome) and not analysis.counts.only_start():
+                    value, low, high = analysis.shrunken(outcome).typical
                     st.metric(
-                        f"{label} overall",
-                        f"{value:.2%}",
-                        delta_description=f"{low:.2%} to {high:.2%}",
-                        help="With its 95% interval, as if all tossers and coins were alike.",
+                        label,
+                        f"{value:.1%}",
+                        delta_description=f"{low:.1%} to {high:.1%}",
+                        help="The estimate for a typical tosser or coin, with its 95% interval.",
                         width=150,
                     )
 
@@ -87,7 +87,8 @@ class StudyViews:
             _draw_table(forest.table)
 
     def evidence(self, models: Models) -> None:
-        for panel in [panels.thesis_models] if models.is_thesis else [panels.claims, panels.models]:
+        shown = [panels.thesis_models] if models.is_thesis else [panels.claims, panels.models]
+        for panel in [*shown, panels.binomial_tests]:
             _draw(self._panel(panel))
 
     def slow_panels(self, heading: str) -> None:
@@ -99,17 +100,20 @@ class StudyViews:
 
     def downloads(self) -> None:
         # The audit and its detector are slow to import.
+        from fakecoin.report.study.document import html_report
         from fakecoin.ui.audit.running import audit_of, with_recodings
-        from fakecoin.ui.study.report import html_report
 
         chosen, analysis = self._chosen, self._analysis
         name = "simulated-tosses" if chosen.source == "simulated" else "tosses"
-        audit = with_recodings(audit_of(chosen)) if chosen.study.trials else None
-        report = self._once(
-            ("report", audit),
-            "Writing the report…",
-            lambda done: html_report(analysis, source=chosen.label, audit=audit, progress=done),
-        )
+        audit = with_recodings(audit_of(chosen)) if analysis.kept.trials else None
+
+        def write(progress: Progress) -> str:
+            of_kept = _narrowed(audit, analysis, progress) if audit and analysis.left_out else audit
+            return html_report(analysis, source=chosen.label, audit=of_kept, progress=progress)
+
+        report = self._once(("report", audit), "Writing the report…", write)
+        if analysis.left_out:
+            st.caption("The tossers that you left out are in none of these files' results or rows.")
         _offer(
             "Report",
             "One web page with the verdict, every chart and the audit. It opens offline.",
@@ -120,14 +124,23 @@ class StudyViews:
             "Tables",
             "An Excel workbook: the rates by tosser and by coin, and the evidence for each model.",
             f"{name}-tables.xlsx",
-            lambda: tables_to_xlsx({table.title: _frame(table) for table in all_tables(analysis)}),
+            lambda: tables_to_xlsx({table.title: table.frame() for table in all_tables(analysis)}),
         )
         _offer(
             "Tidy data",
             "All the tosses in one CSV file, as they were read.",
             f"{name}.csv",
-            lambda: study_to_csv(analysis.study),
+            lambda: study_to_csv(analysis.kept),
         )
+        if analysis.counts.tosses <= MOST_ROWS:
+            _offer(
+                "For R, JASP",
+                "A CSV file with one row for each toss.",
+                f"{name}-by-toss.csv",
+                lambda: tosses_to_csv(analysis.kept),
+            )
+        st.markdown("##### Methods")
+        st.code(sentences.methods(analysis), language=None, wrap_lines=True)
 
     def audit_link(self) -> None:
         if self._chosen.study.trials:
@@ -149,6 +162,24 @@ class StudyViews:
         return result
 
 
+def draw_plan(plan: Plan, seconds_a_toss: float) -> None:
+    headline, *details = plan_words(plan, seconds_a_toss)
+    with st.container(key="plan"):
+        st.subheader(headline, anchor=False)
+        st.markdown(plain(" ".join(details)))
+    show_chart(figures.chance_curve(plan), key="chance of strong evidence")
+
+
+def _narrowed(audit: "Audit", analysis: Analysis, progress: Progress) -> "Audit":
+    """The audit again, without the trials and the re-codings of the tossers left out."""
+    from fakecoin.study.audit import audit_study
+
+    left_out = {name.casefold() for name in analysis.left_out}
+    recodings = [each.recoding.trial for each in audit.recoded]
+    kept = [trial for trial in recodings if trial.tosser.casefold() not in left_out]
+    return audit_study(analysis.kept, kept, progress=progress)
+
+
 def _draw(panel: Panel) -> None:
     st.markdown(f"##### {plain(panel.title)}")
     st.caption(plain(panel.note))
@@ -165,18 +196,12 @@ def _draw_table(table: Table) -> None:
         if decimals is not None
     }
     st.dataframe(
-        _frame(table),
+        table.frame(),
         height="content" if len(table.rows) <= _SHORT_TABLE else "auto",
         hide_index=True,
         column_config=formats,
         placeholder="",
     )
-
-
-def _frame(table: Table) -> "pd.DataFrame":
-    import pandas as pd  # It is slow to import, and the verdict need not wait for it.
-
-    return pd.DataFrame(list(table.rows), columns=list(table.columns))
 
 
 def _offer(label: str, about: str, name: str, content: Callable[[], str | bytes]) -> None:

@@ -6,13 +6,18 @@ from typing import TypeAlias, TypeVar
 
 import plotly.graph_objects as go
 
-from fakecoin.study import sensitivity, tables, trends
-from fakecoin.study.analysis import NATURAL_GROUPING, Analysis
-from fakecoin.study.counts import Grouping, Outcome
+from fakecoin.report.study import figures, tables
+from fakecoin.report.study.sentences import (
+    GROUP_WORDS,
+    OUTCOME_WORDS,
+    UNTESTABLE_WORDS,
+    describe_priors,
+)
+from fakecoin.study import sensitivity, trends
+from fakecoin.study.analysis import Analysis
+from fakecoin.study.counts import NATURAL_GROUPING, Grouping, Outcome
 from fakecoin.study.estimates import PUBLISHED
-from fakecoin.study.priors import POINTS_PER_LOGIT, Priors
-from fakecoin.study.wording import CLAIM_WORDS, GROUP_WORDS, OUTCOME_WORDS, UNTESTABLE_WORDS
-from fakecoin.ui.study import figures
+from fakecoin.study.priors import POINTS_PER_LOGIT
 
 Progress: TypeAlias = Callable[[float], None]
 _Item = TypeVar("_Item")
@@ -30,6 +35,14 @@ class Panel:
     table: tables.Table | None = None
 
 
+def overall(analysis: Analysis) -> Panel:
+    note = (
+        "Observed is the share of all tosses. The estimate is for a typical tosser or coin, and "
+        "allows for the other bias."
+    )
+    return Panel("Overall", note, table=tables.overall_table(analysis))
+
+
 def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Panel:
     table, group = tables.rates_table(analysis, outcome, grouping), GROUP_WORDS[grouping]
     if not analysis.tells(outcome):
@@ -37,9 +50,12 @@ def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Panel:
     if not table.rows:
         return Panel(table.title, f"These tosses name no {group}. {_TRY_ANOTHER}")
     note = (
-        f"Grey is what each {group}'s own tosses show. The estimate pulls that towards the others, "
-        "the more so the fewer the tosses, since part of any lead is luck. Bars are 95% intervals."
+        f"Grey is what each {group}'s own tosses show. The estimate allows for the other bias, and "
+        f"is pulled towards the other {grouping}, since part of any lead is luck. Bars are 95% "
+        "intervals."
     )
+    if face := analysis.counts.only_start():
+        note += f" The estimates are wide because every toss started {face} up."
     if grouping != NATURAL_GROUPING[outcome]:
         other = GROUP_WORDS[NATURAL_GROUPING[outcome]]
         note += f" A {group} that stands out may owe it to a {other}."
@@ -63,8 +79,9 @@ def prior_and_posterior(analysis: Analysis, outcome: Outcome) -> Panel:
     if analysis.estimate_priors == PUBLISHED:
         note += " These are the follow-up's priors, which pull a large bias far towards 50%."
     else:
-        note += " The prior expects a small bias, but has heavy tails to allow a large one."
-    return Panel(title, note, figures.prior_and_posterior(shrunken, OUTCOME_WORDS[outcome]))
+        note += " Estimates use the prior for a bias of any size, which hardly pulls on them."
+    prior = getattr(analysis.estimate_priors, outcome)
+    return Panel(title, note, figures.prior_and_posterior(prior, shrunken, OUTCOME_WORDS[outcome]))
 
 
 def claims(analysis: Analysis) -> Panel:
@@ -78,7 +95,10 @@ def claims(analysis: Analysis) -> Panel:
 
 def models(analysis: Analysis) -> Panel:
     table = tables.models_table(analysis)
-    note = f"Each claim is in or out, and all models start level. {_describe(analysis.priors)}"
+    note = (
+        "Each claim is in or out, and models that these tosses cannot tell apart share a row. "
+        f"The priors are {describe_priors(analysis.priors)}."
+    )
     return Panel(table.title, note, table=table)
 
 
@@ -88,11 +108,20 @@ def thesis_models(analysis: Analysis) -> Panel:
         return _untold(table.title, "same_side")
     note = (
         "None of these has tossers who differ around 50%, so a few biased tossers count as "
-        "evidence for a bias in all. That is why the verdict uses the follow-up's models. "
-        + _describe(analysis.thesis_priors)
+        "evidence for a bias in all. That is why the verdict does not use them. "
+        f"The priors are {describe_priors(analysis.thesis_priors)}."
     )
     if not any(analysis.counts.coins):
         note += " The two models with coins need a coin column."
+    return Panel(table.title, note, table=table)
+
+
+def binomial_tests(analysis: Analysis) -> Panel:
+    table = tables.binomial_table(analysis)
+    note = (
+        "For checking against binom.test in R, or JASP's binomial test. They take all tosses as "
+        "alike and independent and allow for nothing else, so the verdict does not use them."
+    )
     return Panel(table.title, note, table=table)
 
 
@@ -123,18 +152,15 @@ def practice(analysis: Analysis, _: Progress) -> Panel:
     return Panel(title, note, figures.practice_chart(stages))
 
 
-def other_rates(analysis: Analysis, progress: Progress) -> Panel:
-    title = "Had you expected another rate"
+def other_biases(analysis: Analysis, progress: Progress) -> Panel:
+    title = "Had you expected a smaller or a larger bias"
     if not analysis.tells("same_side"):
         return _untold(title, "same_side")
-    expected = sensitivity.EXPECTED_RATES
-    evidence = _gathered(sensitivity.by_expected_rate(analysis), len(expected), progress)
-    figure = figures.evidence_curves(
-        [rate - 0.5 for rate in expected], evidence, "Expected same-side rate"
-    )
-    ticks = {rate - 0.5: f"{100 * rate:g}%" for rate in (0.501, 0.503, 0.51, 0.53, 0.6)}
+    points = [100 * bias for bias in sensitivity.EXPECTED_BIASES]
+    evidence = _gathered(sensitivity.by_expected_bias(analysis), len(points), progress)
+    figure = figures.evidence_curves(points, evidence, "Expected bias, in points")
     note = f"Tosses can favour a small bias over none, and none over a large one. {_BAND}"
-    return Panel(title, note, figures.with_log_axis(figure, ticks))
+    return Panel(title, note, figures.with_log_axis(figure))
 
 
 def other_spreads(analysis: Analysis, progress: Progress) -> Panel:
@@ -145,9 +171,7 @@ def other_spreads(analysis: Analysis, progress: Progress) -> Panel:
     evidence = _gathered(sensitivity.by_expected_spread(analysis), len(points), progress)
     figure = figures.evidence_curves(points, evidence, "Expected spread, in points", pooled=False)
     note = "The more that tossers may differ, the less a few of them say about everyone."
-    return Panel(
-        title, note, figures.with_log_axis(figure, {point: f"{point:g}" for point in points})
-    )
+    return Panel(title, note, figures.with_log_axis(figure))
 
 
 def leaving_out(analysis: Analysis, progress: Progress) -> Panel:
@@ -157,7 +181,7 @@ def leaving_out(analysis: Analysis, progress: Progress) -> Panel:
         return Panel(title, f"This {UNTESTABLE_WORDS['tossers']}.")
     shown = min(tossers, sensitivity.MOST_LEFT_OUT)
     results = _gathered(sensitivity.leaving_each_out(analysis), shown, progress)
-    everyone = sensitivity.same_side_evidence(analysis.counts, analysis.priors)
+    everyone = sensitivity.same_side_evidence(analysis.counts, sensitivity.quick_priors(analysis))
     who = "each tosser" if shown == tossers else f"each of the {shown} most unusual tossers"
     figure = figures.left_out_chart(results, everyone.allowing_differences)
     return Panel(title, f"The evidence with {who} left out in turn. {_BAND}", figure)
@@ -165,7 +189,7 @@ def leaving_out(analysis: Analysis, progress: Progress) -> Panel:
 
 SLOW_PANELS: dict[str, tuple[Callable[[Analysis, Progress], Panel], ...]] = {
     "Over time": (accumulating, practice),
-    "What if": (other_rates, other_spreads, leaving_out),
+    "What if": (other_biases, other_spreads, leaving_out),
 }
 """Those that refit the models many times, under their headings."""
 
@@ -174,15 +198,6 @@ def _untold(title: str, outcome: Outcome) -> Panel:
     return Panel(
         title, f"This {UNTESTABLE_WORDS[outcome]}, which these tosses lack. {_TRY_ANOTHER}"
     )
-
-
-def _describe(priors: Priors) -> str:
-    described = [
-        f"{words.lower()}, {prior}"
-        for claim, words in CLAIM_WORDS.items()
-        if (prior := getattr(priors, claim))
-    ]
-    return f"Priors: {'; '.join(described)}."
 
 
 def _gathered(items: Iterable[_Item], expected: int, progress: Progress) -> list[_Item]:

@@ -3,23 +3,29 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import TYPE_CHECKING
 
-from fakecoin.study.analysis import Analysis
-from fakecoin.study.counts import Grouping, Outcome
-from fakecoin.study.estimates import Estimate
-from fakecoin.study.evidence import CLAIMS
-from fakecoin.study.wording import (
+from fakecoin.report.study.sentences import (
     CLAIM_WORDS,
     GROUP_WORDS,
     OUTCOME_WORDS,
     THESIS_MODEL_WORDS,
     UNTESTABLE_WORDS,
     describe_model,
+    question_words,
 )
+from fakecoin.study.analysis import Analysis
+from fakecoin.study.counts import Grouping, Outcome
+from fakecoin.study.estimates import Estimate, binomial_test
+from fakecoin.study.evidence import CLAIMS
 from fakecoin.wording import odds, shown_name, strength
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Cell = str | float | None
 
+_LEAST_P = 1e-300
 _RATE_COLUMNS = {
     "Tosses": 0,
     "Observed %": 2,
@@ -38,6 +44,11 @@ class Table:
     """Each heading with the decimals to show, or None for text."""
     rows: Sequence[Sequence[Cell]]
 
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd  # It is slow to import, and the verdict need not wait for it.
+
+        return pd.DataFrame(list(self.rows), columns=list(self.columns))
+
     def text_rows(self) -> list[list[str]]:
         return [list(map(_text, row, self.columns.values())) for row in self.rows]
 
@@ -50,6 +61,7 @@ def all_tables(analysis: Analysis) -> list[Table]:
         claims_table(analysis),
         models_table(analysis),
         thesis_table(analysis),
+        binomial_table(analysis),
     ]
     return [table for table in tables if table.rows]
 
@@ -81,32 +93,28 @@ def rates_table(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Tab
 
 
 def claims_table(analysis: Analysis) -> Table:
-    rows: list[list[Cell]] = []
-    for claim in CLAIMS:
-        log_odds = analysis.evidence.log_bayes_factor(claim)
-        if log_odds is None:
-            rows.append([CLAIM_WORDS[claim], "cannot tell", UNTESTABLE_WORDS[claim], None])
-        else:
-            rows.append([CLAIM_WORDS[claim], odds(log_odds), strength(log_odds), log_odds])
+    evidence = analysis.evidence
+    logs = {question_words(claims): evidence.for_any(*claims) for claims in evidence.questions}
+    rows: list[list[Cell]] = [[words, odds(log), strength(log), log] for words, log in logs.items()]
+    rows += [
+        [CLAIM_WORDS[claim], "cannot tell", UNTESTABLE_WORDS[claim], None]
+        for claim in CLAIMS
+        if claim not in evidence.testable
+    ]
     columns = {"Claim": None, "Evidence": None, "Strength": None, "Log Bayes factor": 2}
     return Table("Evidence for each claim", columns, rows)
 
 
 def models_table(analysis: Analysis) -> Table:
     """The most probable first."""
-    probabilities = analysis.evidence.probabilities()
-    logs = {model: fit.log_evidence for model, fit in analysis.evidence.fits.items()}
+    models = analysis.evidence.distinct_models()
+    null = next(model.log_evidence for model in models if not model.affirmed)
     rows: list[list[Cell]] = [
-        [
-            describe_model(model),
-            100 * probabilities[model],
-            odds(logs[model] - logs[frozenset()]),
-            logs[model],
-        ]
-        for model in sorted(logs, key=logs.__getitem__, reverse=True)
+        [describe_model(affirmed), 100 * probability, odds(log - null), log]
+        for affirmed, log, probability in models
     ]
     columns = {"Model": None, "Probability %": 1, "Compared with no bias": None, "Log evidence": 2}
-    return Table(f"The follow-up's {len(rows)} models", columns, rows)
+    return Table(f"The {len(rows)} models", columns, rows)
 
 
 def thesis_table(analysis: Analysis) -> Table:
@@ -122,6 +130,18 @@ def thesis_table(analysis: Analysis) -> Table:
         "Log evidence": 2,
     }
     return Table("The thesis's models", columns, rows)
+
+
+def binomial_table(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = []
+    for outcome, words in OUTCOME_WORDS.items():
+        hits, tosses = analysis.counts.total(outcome)
+        if tosses:
+            p_value, rate = binomial_test(hits, tosses)
+            shown = f"{p_value:.4g}" if p_value > _LEAST_P else f"< {_LEAST_P:g}"
+            rows.append([words, hits, tosses, *_percent(rate), shown])
+    columns = {"Outcome": None, "Count": 0, "Tosses": 0, "Share %": 2, "From": 2, "To": 2}
+    return Table("Exact binomial tests", columns | {"Two-sided p": None}, rows)
 
 
 def _percent(estimate: Estimate) -> list[Cell]:

@@ -1,10 +1,11 @@
 """A study's results as JSON. What the tosses cannot tell is null."""
 
+from fakecoin.report.study.sentences import OUTCOME_WORDS, reasons
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import Grouping, Outcome
+from fakecoin.study.estimates import binomial_test
 from fakecoin.study.evidence import CLAIMS
 from fakecoin.study.verdict import verdict
-from fakecoin.study.wording import OUTCOME_WORDS
 
 
 def analysis_json(analysis: Analysis) -> dict[str, object]:
@@ -16,13 +17,18 @@ def analysis_json(analysis: Analysis) -> dict[str, object]:
         "verdict": {
             "answer": judged.answer,
             "headline": judged.headline,
-            "reasons": judged.reasons,
+            "reasons": reasons(analysis, judged),
             "needed": judged.needed and judged.needed._asdict(),
         },
         "log_inclusion_bayes_factors": {
             claim: analysis.evidence.log_bayes_factor(claim) for claim in CLAIMS
         },
+        "questions": [
+            {"any_of": claims, "log_bayes_factor": analysis.evidence.for_any(*claims)}
+            for claims in analysis.evidence.questions
+        ],
         "estimates": {outcome: _estimates_json(analysis, outcome) for outcome in OUTCOME_WORDS},
+        "binomial_tests": {outcome: _binomial_json(analysis, outcome) for outcome in OUTCOME_WORDS},
         "tossers": _groups_json(analysis, "tossers"),
         "coins": _groups_json(analysis, "coins") if any(analysis.counts.coins) else [],
         "left_out": analysis.left_out,
@@ -42,6 +48,13 @@ def _estimates_json(analysis: Analysis, outcome: Outcome) -> dict[str, object] |
         "typical": shrunken.typical._asdict(),
         "spread": shrunken.spread and shrunken.spread._asdict(),
     }
+
+
+def _binomial_json(analysis: Analysis, outcome: Outcome) -> dict[str, object] | None:
+    if not analysis.tells(outcome):
+        return None
+    p_value, rate = binomial_test(*analysis.counts.total(outcome))
+    return {"p_value": p_value} | rate._asdict()
 
 
 def _groups_json(analysis: Analysis, grouping: Grouping) -> list[dict[str, object]]:

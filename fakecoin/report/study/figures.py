@@ -1,25 +1,28 @@
 """The study's charts. They draw what they are given, for the page and the report alike."""
 
 import math
-from collections.abc import Mapping, Sequence
+import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from fakecoin.report import colours
-from fakecoin.report.charts import chart, chart_text
+from fakecoin.report.charts import chart, chart_names, chart_text
 from fakecoin.study.analysis import GroupRate
 from fakecoin.study.estimates import Estimate, Shrunken
+from fakecoin.study.evidence import STRONG
+from fakecoin.study.planning import Plan
+from fakecoin.study.priors import RatePrior
 from fakecoin.study.sensitivity import SameSideEvidence, WithoutTosser
 from fakecoin.study.trends import Stage
-from fakecoin.study.wording import STRONG
 from fakecoin.wording import counted, odds, power_of_ten, shown_name
 
 MOST_NAMED = 60
 """Past this many rows a forest plot names them only on hover."""
 _ROW_HEIGHT = 24
-_LONGEST_TICK = 20
+_LONGEST_ON_HOVER = 200
 _FAIR_LINE = {"color": colours.NEUTRAL, "width": 1, "dash": "dash"}
 _GREY = colours.faded(colours.NEUTRAL, 0.7)
 _TEXT_ON_HOVER = {"hoverinfo": "text"}
@@ -30,7 +33,7 @@ def forest(rates: Sequence[GroupRate], axis: str) -> go.Figure:
     rates = sorted(rates, key=lambda rate: rate.shrunken.value)
     rows = np.arange(len(rates))
     texts = [
-        f"{_label(rate.name, 60)}<br>{rate.hits:,} of {rate.tosses:,}: {rate.observed}"
+        f"{_label(rate.name)}<br>{rate.hits:,} of {rate.tosses:,}: {rate.observed}"
         f"<br>Estimate: {rate.shrunken}"
         for rate in rates
     ]
@@ -46,20 +49,20 @@ def forest(rates: Sequence[GroupRate], axis: str) -> go.Figure:
     return _as_rate_axis(figure, "x")
 
 
-def prior_and_posterior(shrunken: Shrunken, axis: str) -> go.Figure:
+def prior_and_posterior(prior: RatePrior, shrunken: Shrunken, axis: str) -> go.Figure:
     _, low, high = shrunken.typical
     reach = max(high - low, 0.004)
-    shown = max(min(low, 0.5) - reach, 0), min(max(high, 0.5) + reach, 1)
-    rates = np.union1d(np.linspace(*shown, 300), np.linspace(low, high, 40))
+    shown = max(min(low, 0.5) - reach, 0.001), min(max(high, 0.5) + reach, 0.999)
+    rates = np.union1d(np.linspace(*shown, 300), np.linspace(low, high, 40).clip(*shown))
     curves = {
-        "Before the tosses (prior)": (shrunken.prior, colours.NEUTRAL),
-        "After them (posterior)": (shrunken.posterior, colours.ACCENT),
+        "Before the tosses (prior)": (prior.density(rates), colours.NEUTRAL),
+        "After them (posterior)": (shrunken.density(rates), colours.ACCENT),
     }
     traces = [
         {
             "name": name,
             "x": rates,
-            "y": density.at(rates),
+            "y": density,
             "line": {"color": colour},
             "fill": "tozeroy",
             "fillcolor": colours.faded(colour),
@@ -69,8 +72,8 @@ def prior_and_posterior(shrunken: Shrunken, axis: str) -> go.Figure:
     ]
     figure = chart(traces, x=axis, y="Plausibility", height=300)
     # All heads puts a spike at 100%, which would flatten everything else.
-    inner = rates[(rates > 0.005) & (rates < 0.995)]
-    top = max(density.at(inner).max() for density, _ in curves.values())
+    inner = (rates > 0.005) & (rates < 0.995)
+    top = max(density[inner].max() for density, _ in curves.values())
     figure.update_yaxes(showticklabels=False, showgrid=False, range=[0, 1.15 * top])
     return _as_rate_axis(figure, "x")
 
@@ -95,9 +98,8 @@ def evidence_curves(
     return _as_evidence_axis(figure, "y", allowing + alike * pooled)
 
 
-def with_log_axis(figure: go.Figure, ticks: Mapping[float, str]) -> go.Figure:
-    figure.update_traces(hoverinfo="text")
-    return figure.update_xaxes(type="log", tickvals=list(ticks), ticktext=list(ticks.values()))
+def with_log_axis(figure: go.Figure) -> go.Figure:
+    return figure.update_xaxes(type="log", tickvals=[0.1, 0.3, 1, 3, 10])
 
 
 def practice_chart(stages: Sequence[Stage]) -> go.Figure:
@@ -123,10 +125,7 @@ def left_out_chart(results: Sequence[WithoutTosser], everyone: float) -> go.Figu
         "y": list(range(len(results))),
         "mode": "markers",
         "marker": {"color": colours.ACCENT, "size": 9},
-        "hovertext": [
-            f"Without {_label(name, 60)}: {rate:.1%} same side<br>{odds(log_odds)}"
-            for name, rate, log_odds in results
-        ],
+        "hovertext": [f"Without {_label(name)}<br>{odds(log_odds)}" for name, log_odds in results],
         **_TEXT_ON_HOVER,
     }
     line = {
@@ -140,6 +139,28 @@ def left_out_chart(results: Sequence[WithoutTosser], everyone: float) -> go.Figu
     names = [result.name for result in results]
     figure = _rows_chart([trace, line], names, "Evidence for a same-side bias")
     return _as_evidence_axis(figure, "x", [*logs, everyone])
+
+
+def chance_curve(plan: Plan) -> go.Figure:
+    """The chance of strong evidence against the tosses each, with the size needed marked."""
+    curve = plan.curve()
+    line = {
+        "x": list(curve),
+        "y": list(curve.values()),
+        "mode": "lines",
+        "line": {"color": colours.ACCENT, "width": 3},
+        "hovertemplate": "%{x:,} tosses each: %{y:.0%}<extra></extra>",
+    }
+    traces = [line]
+    if plan.size:
+        each = plan.size.tosses_each
+        marker = {"color": colours.ACCENT, "size": 13}
+        traces.append(line | {"x": [each], "y": [curve[each]], "mode": "markers", "marker": marker})
+    figure = chart(traces, x="Tosses each", y="Chance of strong evidence")
+    figure.add_shape(type="line", line=_FAIR_LINE, **_across("y", plan.chance, plan.chance))
+    ticks = [step * 10**power for power in range(8) for step in (1, 3)]
+    figure.update_xaxes(type="log", tickvals=ticks, tickformat=",")
+    return figure.update_yaxes(tickformat=".0%", range=[0, 1.02]).update_layout(showlegend=False)
 
 
 def _intervals(
@@ -161,15 +182,15 @@ def _rows_chart(traces: Sequence[dict[str, Any]], names: Sequence[str], axis: st
     figure = chart(traces, x=axis, height=130 + _ROW_HEIGHT * (len(named) or MOST_NAMED // 3))
     return figure.update_yaxes(
         tickvals=list(range(len(named))),
-        ticktext=[_label(name, _LONGEST_TICK) for name in named],
+        ticktext=chart_names(named),
         range=[-0.7, len(names) - 0.3],
         showgrid=False,
         zeroline=False,
     )
 
 
-def _label(name: str, longest: int) -> str:
-    return chart_text(shown_name(name if len(name) <= longest else name[: longest - 1] + "…"))
+def _label(name: str) -> str:
+    return "<br>".join(map(chart_text, textwrap.wrap(shown_name(name)[:_LONGEST_ON_HOVER], 40)))
 
 
 def _across(axis: str, low: float, high: float) -> dict[str, Any]:
