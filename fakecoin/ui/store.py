@@ -13,10 +13,14 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, cast
+from weakref import WeakSet
 
 import streamlit as st
 
-MAX_FILE_BYTES = 50 * 2**20
+from fakecoin.errors import InputError
+
+MAX_HELD_BYTES = 200 * 2**20
+"""Of all open tabs' files together."""
 
 _WEB = Path(__file__).with_name("web")
 SHARED_SCRIPTS = [_WEB / name for name in ("browser.js", "store.js", "input.js")]
@@ -117,16 +121,26 @@ def write_files(group: str, contents: Iterable[bytes]) -> None:
 
 def read_files(group: str, digests: Iterable[str]) -> dict[str, bytes]:
     """Those of these files that the browser still has. The server lets go of the group's others."""
-    groups, digests = _memory().files, list(digests)
-    held = groups.get(group, {})
-    held = groups[group] = {digest: held[digest] for digest in digests if digest in held}
+    memory, digests = _memory(), list(digests)
+    held = memory.files.get(group, {})
+    held = memory.files[group] = {digest: held[digest] for digest in digests if digest in held}
     if lacking := [digest for digest in digests if digest not in held]:
+        require_room(memory.refused.pop(group, 0))
         if not any(order.get("fetch") == lacking for order in _pending()):
-            _memory().awaited.update(dict.fromkeys(lacking, group))
+            memory.awaited.update(dict.fromkeys(lacking, group))
             _order(fetch=lacking)
             st.rerun()
         _wait()
     return {digest: content for digest, content in held.items() if content is not None}
+
+
+def require_room(size: int) -> None:
+    """Refuse if the server cannot hold this many more bytes of files."""
+    if size > _room():
+        raise InputError(
+            f"The server is at its limit of {MAX_HELD_BYTES // 2**20} MB of visitors' open files. "
+            "Close other tabs with files, try again later, or run fakecoin on your own computer."
+        )
 
 
 def remembered(name: str, key: Hashable, compute: Callable[[], _Result]) -> _Result:
@@ -146,13 +160,25 @@ class _Memory:
     """By group and digest. None is a file that the browser no longer has."""
     awaited: dict[str, str] = field(default_factory=dict)
     """The group of each file that the browser has been asked for."""
+    refused: dict[str, int] = field(default_factory=dict)
+    """The least that a group's file takes, if it has come and found no room."""
     results: dict[str, tuple[Hashable, object]] = field(default_factory=dict)
+
+
+_memories: WeakSet[_Memory] = WeakSet()
 
 
 # Streamlit drops this as soon as the tab disconnects, but keeps its session state for long after.
 @st.cache_resource(scope="session", show_spinner=False)
 def _memory() -> _Memory:
-    return _Memory()
+    _memories.add(memory := _Memory())
+    return memory
+
+
+def _room() -> int:
+    groups = [group for memory in list(_memories) for group in list(memory.files.values())]
+    held = sum(len(content or b"") for group in groups for content in list(group.values()))
+    return max(MAX_HELD_BYTES - held, 0)
 
 
 def _requests() -> _Requests:
@@ -184,16 +210,20 @@ def _take_files() -> None:
     memory = _memory()
     for digest, packed in (st.session_state[_KEY].get("files") or {}).items():
         if group := memory.awaited.pop(digest, None):
-            memory.files.setdefault(group, {})[digest] = packed and _unpacked(packed, digest)
+            content = _unpacked(packed or "", (room := _room()) + 1)
+            if len(content) > room:
+                memory.refused[group] = len(content)
+            else:
+                is_whole = digest_of(content) == digest
+                memory.files.setdefault(group, {})[digest] = content if is_whole else None
 
 
 def _packed(content: bytes) -> str:
     return base64.b64encode(zlib.compress(content, 1)).decode()
 
 
-def _unpacked(packed: str, digest: str) -> bytes | None:
+def _unpacked(packed: str, most: int) -> bytes:
     try:
-        content = zlib.decompressobj().decompress(base64.b64decode(packed), MAX_FILE_BYTES + 1)
+        return zlib.decompressobj().decompress(base64.b64decode(packed), most)
     except (ValueError, zlib.error):
-        return None
-    return content if digest_of(content) == digest else None
+        return b""

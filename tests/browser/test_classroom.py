@@ -72,6 +72,10 @@ def test_a_round_with_a_refresh_and_a_server_restart(visit, tmp_path):
         button(teacher, "Back to the classroom").click()
         button(teacher, "Try with a simulated class").click()
         expect(teacher.get_by_text("of 24 finished")).to_be_visible()
+        button(teacher, "Manage").click()
+        button(teacher, "Study the real coins' tosses").click()
+        expect(teacher.get_by_role("radio", name="Your class")).to_be_checked()
+        expect(teacher.get_by_text("of 1,200 tosses").first).to_be_visible()
 
 
 def open_room(teacher):

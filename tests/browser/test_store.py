@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.visitor import (
     button,
     downloaded_rows,
+    expect_connection,
     expect_flips,
     recorded_keys,
     second_tab,
@@ -59,6 +60,13 @@ def test_a_button_pressed_straight_after_a_key_has_that_key(line, visit):
         page.keyboard.type("htx")
         button(page, "Download the file").click()
     assert ",htx," in download.value.path().read_text()
+    page.keyboard.type("hh")
+    expect(page.get_by_text("2 not yet downloaded")).to_be_visible()
+    with line.cut():
+        expect_connection(page, connected=False)
+    expect(button(page, "Download the file")).to_be_enabled()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.get_by_text("Recorded: 4 tosses")).to_be_visible()
 
     page.get_by_role("link", name="Play").click()
     expect(page.get_by_text("Survive 100 flips")).to_be_visible()

@@ -56,7 +56,7 @@ def entry_pad(
         known: The entry as Python has it. The pad starts from this only if the store has none.
         save: Gets the whole entry after it changes. The pad counts it as saved once this returns;
             after an InputError it shows the message and tries again.
-        below: Draws under the pad, given the entry last sent. Reruns without the page. It lags
+        below: Draws under the pad, given the entry last saved. Reruns without the page. It lags
             behind the keys, so anything that acts on the entry reads ``stored_entry``.
         length: Where the entry ends. Without it, trials of ``trial_length`` follow each other.
         keys: The player's own key for "H", "T" and, to allow failed tosses, "X".
@@ -64,15 +64,19 @@ def entry_pad(
         dealt: An on-screen coin: one button reveals these flips in turn.
         send_every: Seconds between batches. The last flip is sent at once.
     """
-    latest = known
+    saved = known
 
     def answer(request: Message) -> Message:
-        nonlocal latest
+        nonlocal saved
         entry = _checked(request.get("flips"))
         if save:
             save(entry)
-        latest = entry
+        saved = entry
         return {"saved": len(entry)}
+
+    def draw_below(request: Message) -> None:
+        if below:
+            below(saved if save else _checked(request.get("flips", known)))
 
     settings = {
         "key": key,
@@ -89,7 +93,7 @@ def entry_pad(
         "maxKeys": MAX_ENTRY_KEYS,
     }
     _view(key=f"view-{key}", data=[settings])
-    wire(key, answer, below and (lambda: below(latest)))
+    wire(key, answer, draw_below)
 
 
 def _checked(entry: object) -> str:

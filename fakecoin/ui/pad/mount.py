@@ -39,9 +39,12 @@ _wire = st.components.v2.component("pad_wire", js=joined(WEB / "wire.js"))
 
 @st.fragment
 def wire(
-    key: str, answer: Callable[[Message], Message], below: Callable[[], None] | None = None
+    key: str, answer: Callable[[Message], Message], below: Callable[[Message], None] | None = None
 ) -> None:
-    """Answer each request of the view with this key, once. An InputError becomes its ``error``."""
+    """Answer each request of the view with this key, once. An InputError becomes its ``error``.
+
+    ``below`` draws under the pad, given the latest request.
+    """
     wire_key, reply_key, stale_key = f"wire-{key}", f"reply-{key}", f"stale-{key}"
     request = st.session_state.get(wire_key, {}).get("request")
     reply = st.session_state.get(reply_key, {})
@@ -56,4 +59,4 @@ def wire(
         # A tab that reconnects brings along its last request, which another tab may have outdated.
         st.session_state.setdefault(stale_key, held and held["id"])
         if below:
-            below()
+            below(held or {})

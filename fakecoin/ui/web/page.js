@@ -3,13 +3,13 @@ const DIALOG_PATIENCE_MS = 8000;
 const ARROWS = { arrowleft: "←", arrowright: "→" };
 
 // These outlive the component, which Streamlit builds anew for another page or after a broken run.
-const reading = (globalThis.fakecoinReading ??= { page: null, starts: [] });
+const startsByPage = (globalThis.fakecoinStarts ??= {});
 const orders = (globalThis.fakecoinOrders ??= { taken: new Set(), done: null, queue: Promise.resolve() });
 
 // Shows Python the part of the store that the page reads, and carries out its orders.
 // The other side is ui/store.py.
 class Mirror {
-  starts = new Set();
+  starts = [];
   shown = "{}";
   behind = false;
 
@@ -27,11 +27,10 @@ class Mirror {
 
   receive({ data: [page, asked, given], setStateValue, setTriggerValue }) {
     Object.assign(this, { setStateValue, setTriggerValue });
-    const starts = [...new Set([...asked, ...(page === reading.page ? reading.starts : [])])];
-    Object.assign(reading, { page, starts });
+    const starts = (startsByPage[page] = [...new Set([...asked, ...(startsByPage[page] ?? [])])]);
     const fresh = given.filter(({ id }) => !orders.taken.has(id));
-    const asksMore = starts.some((start) => !this.starts.has(start));
-    this.starts = new Set(starts);
+    const asksMore = starts.some((start) => !this.starts.includes(start));
+    this.starts = starts;
     for (const order of fresh) {
       orders.taken.add(order.id);
       orders.queue = orders.queue.then(() => this.carryOut(order)).catch(console.error);
@@ -55,7 +54,7 @@ class Mirror {
   }
 
   show() {
-    const starts = [...this.starts];
+    const { starts } = this;
     const texts = store.readAll(starts);
     Object.assign(this, { shown: JSON.stringify(texts), behind: false });
     this.setStateValue("view", { starts, texts, lasts: store.lasts, done: orders.done });
@@ -64,7 +63,7 @@ class Mirror {
   }
 
   get changed() {
-    return JSON.stringify(store.readAll([...this.starts])) !== this.shown;
+    return JSON.stringify(store.readAll(this.starts)) !== this.shown;
   }
 
   showChanges() {
