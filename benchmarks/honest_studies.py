@@ -1,9 +1,14 @@
-"""The default analysis in every honest world: false claims, coverage, and large effects found.
+"""The default analysis of simulated honest studies, and the planner's promises.
 
-    python -m benchmarks.honest_studies [STUDIES_A_WORLD [EVERY_NTH_WORLD]]
+    python -m benchmarks.honest_studies grid [STUDIES]      # in each of the 1,500 worlds
+    python -m benchmarks.honest_studies hardest [STUDIES]
+    python -m benchmarks.honest_studies plans [STUDIES]
 
-A world needs hundreds of studies for a share of its own, so shares are given for all the worlds
-that have a setting in common.
+A world needs hundreds of studies for a share of its own. So ``grid`` gives the shares over all the
+worlds with a setting in common, and ``hardest`` those of single worlds where luck most looks like a
+bias: tossers and coins differ around 50%.
+
+Targets: false strong claims in at most 5% of studies, and coverage of at least 92%.
 """
 
 import sys
@@ -11,28 +16,58 @@ from collections import defaultdict
 
 import numpy as np
 
-from tests.study.worlds import grid, marks
+from fakecoin.study.planning import Plan
+from tests.study.worlds import SIZES, World, found_as_planned, grid, marks
 
-SETTINGS = {
-    "all": lambda world: "",
-    "same side": lambda world: world.same_side,
-    "heads": lambda world: world.heads,
-    "starts": lambda world: world.starts,
-    "tossers, spreads": lambda world: (world.tossers, world.tosser_spread, world.coin_spread),
-}
+PLANS = (
+    Plan(1, 0.51),
+    Plan(100, 0.51, 0.016),
+    Plan(10, 0.6, 0.05),
+    Plan(30, 0.45, 0.05, chance=0.9),
+    Plan(5, 0.55, chance=0.5),
+    Plan(1, 0.7),
+)
 
 
-def main(studies=1, stride=1):
+def whole_grid(studies=1):
+    def settings(world):
+        return (
+            "all",
+            f"same side {world.same_side}",
+            f"heads {world.heads}",
+            f"starts {world.starts}",
+            f"{world.tossers:3} tossers, spreads {world.tosser_spread} and {world.coin_spread}",
+        )
+
+    print_shares(grid(), studies, settings)
+
+
+def hardest(studies=200):
+    worlds = [World(0.5, 0.5, 0.2, 0.2, *size) for size in SIZES]
+    print_shares(worlds, studies, lambda world: [f"{world.tossers:3} tossers"])
+
+
+def plans(studies=400):
+    for plan in PLANS:
+        found = [found_as_planned(plan, seed) for seed in range(studies)]
+        each = plan.size.tosses_each
+        print(
+            f"{plan.tossers} tossers, {plan.rate:.0%}, spread {100 * plan.spread:g}: "
+            f"{each:,} each, promised {plan.chance_with(each):.1%}, found {share(found)}"
+        )
+
+
+def print_shares(worlds, studies, rows_of):
     results = defaultdict(lambda: defaultdict(list))
-    for place, world in list(enumerate(grid()))[::stride]:
+    for place, world in enumerate(worlds):
         for repeat in range(studies):
             for name, values in marks(world, seed=(place, repeat)).items():
-                for setting, value_in in SETTINGS.items():
-                    results[setting, value_in(world)][name] += values
-    names = list(results["all", ""])
-    print(f"{'':32}", *(f"{name:>17}" for name in names))
-    for (setting, value), found in sorted(results.items()):
-        print(f"{setting + ' ' + str(value):32}", *(f"{share(found[name]):>17}" for name in names))
+                for row in rows_of(world):
+                    results[row][name] += values
+    names = list(next(iter(results.values())))
+    print(f"{'':34}", *(f"{name:>18}" for name in names))
+    for row, found in sorted(results.items()):
+        print(f"{row:34}", *(f"{share(found[name]):>18}" for name in names))
 
 
 def share(values):
@@ -40,4 +75,5 @@ def share(values):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    part, *studies = sys.argv[1:] or ["grid"]
+    {"grid": whole_grid, "hardest": hardest, "plans": plans}[part](*map(int, studies))

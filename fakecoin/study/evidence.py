@@ -75,6 +75,11 @@ class Evidence:
         return replace(self, log_evidence=logs)
 
     @property
+    def claims(self) -> Model:
+        """Those that any of the models makes."""
+        return frozenset().union(*self.log_evidence)
+
+    @property
     def questions(self) -> list[tuple[Claim, ...]]:
         """The testable claims. Two that the tosses cannot tell apart make one question."""
         paired = [

@@ -147,10 +147,8 @@ class LogisticModel:
         """That of each mean, and then those of each effect's groups, with their mean added."""
         variances, precision = self._priors(spreads)
         fit, size = self._settled(precision), self._size
-        at = self._expansion
-        # A lopsided likelihood has its mass to one side of the mode.
-        curvature = at.second + np.pad(precision, (0, len(fit.mode) - size))
-        skew = -at.third / curvature**2 / 2
+        effect_variances = fit.effects.variances()
+        skew = self._skew(fit, effect_variances)
         means = fit.mode[size:] + skew[size:]
         mixtures = [
             Mixture(*np.reshape([1, mean, axes @ axes], (3, 1, 1)))
@@ -160,7 +158,7 @@ class LogisticModel:
         information, score = self._given_the_rest(fit, precision)
         weights = _weigh(information, score, variances, self._chances)[1]
         own = 1 / (information + 1 / variances)
-        borrowed = fit.effects.variances() - 1 / curvature[:size]
+        borrowed = effect_variances - 1 / (information + precision)
         for place in np.argsort(self._order):
             part, mean = self._places[place], self._effects[place].mean
             assert mean is not None
@@ -168,6 +166,18 @@ class LogisticModel:
             shared = ((fit.axes[part] + fit.axes[size + mean]) ** 2).sum(axis=1)
             mixtures.append(Mixture(weights[:, part], centres, (own + borrowed)[:, part] + shared))
         return mixtures
+
+    def _skew(self, fit: _Fit, effect_variances: Floats) -> Floats:
+        """From the mode to the posterior mean, to first order in the third derivatives."""
+        variances = sum(self._logits(axis) ** 2 for axis in fit.axes.T)
+        for effect, part in zip(self._effects, self._places, strict=True):
+            variances += effect_variances[part][effect.group] * effect.sign**2
+        rate = special.expit(self._expansion.logits)
+        pulls = self._tosses * rate * (1 - rate) * (rate - 0.5) * variances
+        pull = self._per_parameter(pulls, signed=True)
+        skew = fit.axes @ (pull @ fit.axes)
+        skew[: self._size] += fit.effects.solve(pull[: self._size, None])[:, 0]
+        return skew
 
     def _priors(self, spreads: Floats) -> tuple[Floats, Floats]:
         """Each effect's variance as usual and as an exception, and its stand-in's precision."""

@@ -55,7 +55,7 @@ def by_expected_spread(analysis: Analysis) -> Iterator[SameSideEvidence]:
     """For each of EXPECTED_SPREADS between tossers, in logits."""
     counts, priors = analysis.counts.merged(), quick_priors(analysis)
     for spread in EXPECTED_SPREADS:
-        prior = priors.tossers and replace(priors.tossers, scale=spread)
+        prior = priors.tossers and replace(priors.tossers, scale=spread, any_size=0)
         yield same_side_evidence(counts, replace(priors, tossers=prior))
 
 

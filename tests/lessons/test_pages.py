@@ -52,13 +52,13 @@ def test_next_leads_through_every_question_to_its_answer():
         ("50%", "no memory"),
         ("About 80", "About 80 apart"),
         ("51%", "About 51%"),
-        ("40,000", "show it 83%"),
+        ("38,000", "show it 81%"),
     ]:
         assert answer not in text(app)
         click(app, guess)
         assert answer in text(app)
         assert ">Right<" in text(app)
-        if guess != "40,000":
+        if guess != "38,000":
             sound(app.button("next").click())
 
 

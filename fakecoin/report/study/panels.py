@@ -97,7 +97,7 @@ def models(analysis: Analysis) -> Panel:
     table = tables.models_table(analysis)
     note = (
         "Each claim is in or out, and models that these tosses cannot tell apart share a row. "
-        f"The priors are {describe_priors(analysis.priors)}."
+        f"The priors are {describe_priors(analysis.priors, analysis.evidence.claims)}."
     )
     return Panel(table.title, note, table=table)
 

@@ -1,6 +1,6 @@
 """A study's claims, verdict, plan and methods in words. The text may hold users' names."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import NATURAL_GROUPING, Grouping, Outcome
@@ -41,6 +41,12 @@ _BIAS_WORDS: dict[Outcome, str] = {
     "same_side": "a same-side bias, either way,",
     "heads": "a bias to either face",
 }
+_PARAMETER_WORDS: dict[Claim, str] = {
+    "same_side": "the same-side rate",
+    "heads": "the heads rate",
+    "tossers": "σ between tossers",
+    "coins": "σ between coins",
+}
 _MISLEADING_GAP = 0.01
 """Between a counted share and its estimate."""
 
@@ -57,15 +63,13 @@ def describe_model(affirmed: Iterable[tuple[Claim, ...]]) -> str:
     return ", ".join(map(question_words, affirmed)).capitalize() or "No bias"
 
 
-def describe_priors(priors: Priors) -> str:
-    nouns = {
-        "same_side": "the same-side rate",
-        "heads": "the heads rate",
-        "tossers": "σ between tossers",
-        "coins": "σ between coins",
-    }
-    named = [f"{prior} for {noun}" for c, noun in nouns.items() if (prior := getattr(priors, c))]
-    return f"{', '.join(named[:-1])} and {named[-1]}"
+def describe_priors(priors: Priors, claims: Container[Claim] = CLAIMS) -> str:
+    *others, last = (
+        f"{prior} for {noun}"
+        for claim, noun in _PARAMETER_WORDS.items()
+        if claim in claims and (prior := getattr(priors, claim))
+    )
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def reasons(analysis: Analysis, judged: Verdict) -> list[str]:
@@ -100,7 +104,7 @@ def methods(analysis: Analysis) -> str:
     """A paragraph for a paper."""
     from importlib.metadata import version  # Slow to import.
 
-    counts, priors = analysis.counts, analysis.priors
+    counts, priors, evidence = analysis.counts, analysis.priors, analysis.evidence
     left_out = f", leaving out {_names(analysis.left_out)}" if analysis.left_out else ""
     return (
         f"We analysed {study_size(analysis)}{left_out}, using fakecoin {version('fakecoin')}. "
@@ -109,12 +113,12 @@ def methods(analysis: Analysis) -> str:
         "that started tails up. On that scale, the biases of tossers and of coins were normal "
         f"around their means, with standard deviations σ{_exceptions(priors.tossers)}. "
         "Each mean and each σ was either present or absent, and the "
-        f"{len(analysis.evidence.log_evidence)} resulting models had equal prior weight. The "
-        f"priors were {describe_priors(priors)}. We report inclusion Bayes factors, and call 10 "
-        "strong evidence. Estimates are posterior medians with central 95% credible intervals, "
-        "from the model with every effect present, under the priors "
-        f"{describe_priors(analysis.estimate_priors)}. Means and effects were integrated by "
-        "Laplace's method, and each σ by quadrature."
+        f"{len(evidence.log_evidence)} resulting models had equal prior weight. The "
+        f"priors were {describe_priors(priors, evidence.claims)}. We report inclusion Bayes "
+        "factors, and call 10 strong evidence. Estimates are posterior medians with central 95% "
+        "credible intervals, from the model with every effect present, under the priors "
+        f"{describe_priors(analysis.estimate_priors, evidence.testable)}. Means and effects were "
+        "integrated by Laplace's method, and each σ by quadrature."
     ) + (f" All tosses started {face} up." if (face := counts.only_start()) else "")
 
 
@@ -166,6 +170,7 @@ def _differences(analysis: Analysis, outcome: Outcome) -> str:
         return ""
     if (log_odds := evidence.for_any(*question)) >= STRONG:
         typical = analysis.shrunken(outcome).typical.value
+        # Of those that stand apart, the most biased: with two, both are as far from typical.
         name, *_, rate = max(
             analysis.rates(outcome, grouping),
             key=lambda rate: (rate.shrunken.clear_of(typical) > 0, rate.shrunken.clear_of(0.5)),

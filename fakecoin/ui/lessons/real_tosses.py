@@ -13,7 +13,6 @@ from fakecoin.lessons.same_side import (
 )
 from fakecoin.report import charts, colours
 from fakecoin.simulate.source import SAME_SIDE_RATE
-from fakecoin.study.planning import Plan
 from fakecoin.ui.lessons.screen import (
     Place,
     Question,
@@ -30,12 +29,6 @@ _BIAS = Question(
     "Starting heads up, how often does it land heads?",
     ("Exactly 50%", "51%", "55%", "60%"),
     answer=1,
-)
-_SIZE = Question(
-    "You want to check that 51% for yourself.",
-    "How many tosses give you a good chance of seeing it?",
-    ("100", "500", "4,000", "40,000"),
-    answer=3,
 )
 
 
@@ -86,10 +79,19 @@ def same_side_bias(place: Place) -> bool:
 
 
 def tosses_to_see_it(place: Place) -> bool:
-    if not ask(_SIZE, place):
-        return False
+    from fakecoin.study.planning import Plan  # SciPy is slow to import.
+
     plan = Plan()
     assert plan.size
+    sizes = 100, 500, 4000, plan.size.tosses
+    question = Question(
+        "You want to check that 51% for yourself.",
+        "How many tosses give you a good chance of seeing it?",
+        [f"{size:,}" for size in sizes],
+        answer=3,
+    )
+    if not ask(question, place):
+        return False
     title = st.container()
     left, right = st.columns([2, 1], gap="large")
     with right:
@@ -98,7 +100,7 @@ def tosses_to_see_it(place: Place) -> bool:
             "Luck hides a small effect: strong evidence for this one, four times in five, takes "
             f"{plan.size.tosses:,} tosses.",
         )
-        tosses = pick_size("Tosses", (100, 500, 4000, 40_000, 100_000), 40_000)
+        tosses = pick_size("Tosses", (*sizes, 100_000), plan.size.tosses)
     with title:
         headline(f"{tosses:,} tosses show it {_chance(plan.chance_with(tosses))} of the time")
 
