@@ -1,8 +1,8 @@
 """What a sequence of flips is, and how typed text becomes one."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,6 +39,8 @@ class NamedSequence:
     """The study or file that it comes from."""
     participant: str = ""
     """Who made it, within the source; empty when each sequence is another person's."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """What the file's other columns say about it, by heading."""
 
     @property
     def person(self) -> tuple[str, str]:

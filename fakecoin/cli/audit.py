@@ -14,7 +14,7 @@ from fakecoin.cli.reading import (
     reading_json,
     reading_options,
 )
-from fakecoin.files import ReadOptions, read_recodings, read_study
+from fakecoin.files import Doubt, ReadOptions, read_recodings, read_study
 from fakecoin.report.audit_exports import audit_json, findings_csv, pick_json, picks_csv
 from fakecoin.study.audit import Audit, audit_study, findings, trials_to_recode
 from fakecoin.study.audit.findings import CAUTION, describe_scope
@@ -49,7 +49,8 @@ def command(
     inputs = [*files, *(recoded or ())]
     if findings_file:
         require_writable(findings_file, inputs=inputs)
-    readings = [read_study(files, options)]
+    # Tosses that are given twice are for the audit to report, not for the reader to ask about.
+    readings = [read_study(files, ReadOptions(keep=(Doubt.REPEATS,)).updated(options))]
     if recoded:
         letters = ReadOptions(heads=options.heads, tails=options.tails, failed=options.failed)
         readings.append(read_recodings(recoded, letters))

@@ -1,7 +1,8 @@
 """What every command that reads files shares: the corrections, and the account of each file."""
 
 import inspect
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -9,63 +10,82 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from fakecoin.cli.output import complain, say
-from fakecoin.errors import InputError
-from fakecoin.files import Account, Direction, Reading, ReadOptions, Role, StartRule
-from fakecoin.files.account import NO_STARTS, quoted
-from fakecoin.files.vocabulary import role_named
+from fakecoin.files import Account, Reading, ReadOptions
+from fakecoin.files.account import NO_STARTS
+from fakecoin.files.layout import CHOICES, FLAGS, Role
+from fakecoin.files.words import roles_named
+from fakecoin.report.reading import details, letters
 
 FilesArgument = Annotated[
-    list[Path], typer.Argument(help="CSV, text or xlsx files, or folders of them.")
+    list[Path], typer.Argument(help="CSV, text or spreadsheet files, or folders of them.")
 ]
 
 _Result = TypeVar("_Result")
-_MAIN_ROLES = "sequence, start, tosser, coin, trial, date, dataset, label, same_side, tosses, heads"
-
-
-def _option(help: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel="Reading files")
-
-
-def _read_options(
-    *,
-    column: Annotated[
-        list[str] | None,
-        _option(f"A heading, a number or 'none' for one of: {_MAIN_ROLES}.", "ROLE=COLUMN"),
-    ] = None,
-    heads: Annotated[str, _option("The letter for heads, if not h or 1.", "LETTER")] = "",
-    tails: Annotated[str, _option("The letter for tails.", "LETTER")] = "",
-    failed: Annotated[str, _option("The letter for a failed toss, beside x.", "LETTER")] = "",
-    start: Annotated[
-        StartRule,
-        _option(
-            "How tosses start. chained: where the last one landed. same: as their trial did. "
-            "heads, tails: always so. included: a trial's first letter is its start."
-        ),
-    ] = StartRule.FILE,
-    trials_in: Annotated[
-        Direction | None, _option("Which way trials run, if each toss has its own cell.")
-    ] = None,
-) -> ReadOptions:
-    columns = dict(map(_column, column or []))
-    return ReadOptions(
-        columns=columns, heads=heads, tails=tails, failed=failed, start=start, trials_in=trials_in
-    )
+_OPTIONS = {
+    "columns": (
+        "ROLE=COLUMN",
+        "A heading, numbers such as 3 or 3,4 or 7-106, or 'none', for one of: sequence, start, "
+        "tosser, coin, trial, date, dataset, label, same_side, heads, tails, tosses.",
+    ),
+    "heads": ("WORD", "The letter or word for heads, or for the same side."),
+    "tails": ("WORD", "The one for tails, or for the other side."),
+    "failed": ("WORD", "The one for a failed toss, beside x."),
+    "missing": ("WORD", "The code that pads short rows, beside NA."),
+    "start": (
+        "RULE",
+        "How tosses start. chained: where the last one landed. same: as their trial did. "
+        "heads, tails: always so. included: a trial's first letter is its start.",
+    ),
+    "start_sides": ("HEADS,TAILS", "The start column's own words for the two sides."),
+    "shape": ("SHAPE", "What each row holds."),
+    "trials_in": ("WAY", "Whether several columns of tosses make a trial a row, or each its own."),
+    "titles": ("ROLE", "What the titles of columns side by side name."),
+    "sheets": ("ROLE", "What the names of a workbook's sheets name."),
+    "header": ("LINE", "The line of the headings, 'none', or 'side' for the first column."),
+    "blanks": ("MEANING", "What a blank name or coin means."),
+    "marks": ("MEANING", "What the mark in 1.000 sets apart."),
+    "dates": ("ORDER", "How to read 05/03/2024."),
+    "separator": ("MARK", "What sets cells apart: a character, 'tab' or 'none'."),
+    "encoding": ("NAME", "The encoding of the text, such as cp1251."),
+    "merge": ("OLD=NEW", "Take one name or coin to be another."),
+    "keep": ("WHAT", "Count what the reader has asked about."),
+    "drop": ("WHAT", "Leave out what the reader has asked about."),
+    "for_file": ("FILE=OPTIONS", "Options, in quotes, for the file of that name alone."),
+}
 
 
 def reading_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
     """Give a command the corrections as flags, in place of its parameter ``options``."""
-    flags = inspect.signature(_read_options).parameters
     own = inspect.signature(command)
-    parameters = [p for p in own.parameters.values() if p.name != "options"] + [*flags.values()]
+    parameters = [p for p in own.parameters.values() if p.name != "options"] + [*_parameters()]
 
     @wraps(command)
     def with_flags(**arguments: Any) -> _Result:
-        options = _read_options(**{name: arguments.pop(name) for name in flags})
-        return command(**arguments, options=options)
+        given = {flag: arguments.pop(f"read_{name}") or [] for name, flag in FLAGS.items()}
+        given["--column"] = list(map(_with_own_role, given["--column"]))
+        words = [word for flag, texts in given.items() for text in texts for word in (flag, text)]
+        return command(**arguments, options=ReadOptions.from_flags(shlex.join(words)))
 
     with_flags.__signature__ = own.replace(parameters=parameters)  # type: ignore[attr-defined]
     with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_flags
+
+
+def _parameters() -> Iterator[inspect.Parameter]:
+    for name, flag in FLAGS.items():
+        form, meaning = _OPTIONS[name]
+        meaning += f" One of: {', '.join(CHOICES[name])}." if name in CHOICES else ""
+        option = typer.Option(flag, help=meaning, metavar=form, rich_help_panel="Reading files")
+        annotation = Annotated[list[str] | None, option]
+        kind = inspect.Parameter.KEYWORD_ONLY
+        yield inspect.Parameter(f"read_{name}", kind, default=None, annotation=annotation)
+
+
+def _with_own_role(choice: str) -> str:
+    """A role may go by any of its headings, as in person=2."""
+    name, _, column = choice.partition("=")
+    roles = [] if name in list(Role) else roles_named(name)
+    return f"{roles[0]}={column}" if roles else choice
 
 
 def print_accounts(reading: Reading) -> None:
@@ -73,7 +93,7 @@ def print_accounts(reading: Reading) -> None:
     for account in reading.accounts:
         if not account.problem:
             say(f"{account.file}: {account.summary}")
-            for name, text in account.details.items():
+            for name, text in details(account).items():
                 say(f"  {name}: {text}")
             for remark in account.remarks:
                 say(f"  - {remark}")
@@ -105,22 +125,12 @@ def finish(*readings: Reading) -> int:
     return 1 if skipped else 0
 
 
-def _column(choice: str) -> tuple[Role, str]:
-    name, _, column = choice.partition("=")
-    role = Role(name) if name in list(Role) else role_named(name)
-    if role is None or not column:
-        raise InputError(
-            f"--column takes ROLE=COLUMN, not {quoted(choice)}. The roles are {_MAIN_ROLES}."
-        )
-    return role, column
-
-
 def _account_json(account: Account) -> dict[str, object]:
     return {
         "file": account.file,
-        "layout": account.layout,
-        "columns": {c.role: c.heading or c.number for c in account.columns if c.role},
-        "letters": account.letters,
+        "layout": account.shape,
+        "columns": {c.role: c.heading or c.numbers[0] for c in account.columns if c.role},
+        "letters": letters(account),
         "starts": account.starts,
         "tosses": account.tosses,
         "failed": account.failed,

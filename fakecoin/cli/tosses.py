@@ -16,6 +16,7 @@ from fakecoin.cli.reading import (
 )
 from fakecoin.errors import InputError
 from fakecoin.files import Reading, ReadOptions, read_study
+from fakecoin.report.reading import files_used
 from fakecoin.report.study import tables
 from fakecoin.report.study.sentences import reasons
 from fakecoin.report.study.serialise import analysis_json
@@ -132,9 +133,8 @@ def _report(analysis: Analysis, reading: Reading) -> str:
     from fakecoin.report.study.document import html_report
     from fakecoin.study.audit import audit_study
 
-    files = [each.file + " (skipped)" * bool(each.problem) for each in reading.accounts]
     audit = audit_study(analysis.kept) if analysis.kept.trials else None
-    return html_report(analysis, source=f"Files: {', '.join(files)}.", audit=audit)
+    return html_report(analysis, source=files_used(reading.accounts), audit=audit)
 
 
 def _print_tables(analysis: Analysis, *, is_thesis: bool) -> None:

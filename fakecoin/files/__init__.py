@@ -1,33 +1,40 @@
 """Reading and writing files of flips and tosses.
 
-A file passes through these steps, and each writes what it skips or mends into the file's account:
+A file passes through four steps, which ``read`` runs. Each lists what it skips in an ``account``.
 
-    names and bytes            source
-    sheets of text             delimited, workbook
-    tables                     tables (headers, captions), grids, ragged (mender)
-    the cells of each role     columns (candidates), fields
-    the tosses on each row     outcomes (letters, alphabet, mangled)
-    results                    trials (starts, dates), counts, sequences
+    1. load    bytes, text or a DataFrame -> grids of text     load, workbook
+    2. infer   a grid -> tables, each with one ``Layout``      words, cells, tables, roles, infer
+    3. parse   a table and its layout -> trials and tallies    alphabet, parse
+    4. check   does the result look like a misreading?         check
 
-``read`` runs the steps. ``cells`` and ``vocabulary`` say what a cell or a heading looks like.
+Only step 2 guesses. A correction, or the answer to a question, is an edit of the layout.
 """
 
 from fakecoin.files.account import Account, NothingReadError, QuestionError
-from fakecoin.files.options import Direction, ReadOptions, Role, StartRule
-from fakecoin.files.read import read_recodings, read_sequences, read_study
-from fakecoin.files.readings import Reading, SequenceReading, StudyReading
-from fakecoin.files.source import File
+from fakecoin.files.layout import Direction, Doubt, Layout, ReadOptions, Role, Shape, StartRule
+from fakecoin.files.load import File
+from fakecoin.files.read import (
+    Reading,
+    SequenceReading,
+    StudyReading,
+    read_recodings,
+    read_sequences,
+    read_study,
+)
 
 __all__ = [
     "Account",
     "Direction",
+    "Doubt",
     "File",
+    "Layout",
     "NothingReadError",
     "QuestionError",
     "ReadOptions",
     "Reading",
     "Role",
     "SequenceReading",
+    "Shape",
     "StartRule",
     "StudyReading",
     "read_recodings",

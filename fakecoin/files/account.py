@@ -2,36 +2,50 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
 
 from fakecoin.errors import InputError
-from fakecoin.files.options import ReadOptions, Role
+from fakecoin.files.layout import Layout, ReadOptions, Role
+from fakecoin.flips import Ints, NamedSequence
+from fakecoin.study.data import Tally, Trial
 
 MAX_REMARKS = 100
 """Kinds of remark for one file. Further kinds are counted together."""
 FAILED_TOSSES = "Failed tosses were left out"
 NO_STARTS = "not given, so heads can be counted but same-side landings cannot"
 _PLACES_SHOWN = 8
+_SAFE_FOR_EVERY_FILE = {"heads", "tails", "keep", "drop"}
 
 
 class QuestionError(InputError):
     """The file can be read in more than one way, and only the user knows which is right."""
 
-    def __init__(self, question: str, answers: Mapping[str, ReadOptions]) -> None:
+    def __init__(
+        self, question: str, answers: Mapping[str, ReadOptions], is_weak: bool = False
+    ) -> None:
         super().__init__(question)
         self.answers = answers
         """The likely answers in words, each with the options that give it."""
+        self.is_weak = is_weak
+        """About a table that may well hold no tosses. It is not put if another table does."""
 
 
 @dataclass(frozen=True)
-class Column:
-    number: int
+class ShownColumn:
+    """A column, or neighbours that hold one sequence between them, as the user is shown it."""
+
+    numbers: Sequence[int]
     """Counted from 1."""
     heading: str
-    example: str
-    role: Role | None = None
+    first_cells: Sequence[str]
+    role: Role | None
 
     def __str__(self) -> str:
-        return quoted(self.heading) if self.heading else f"column {self.number}"
+        if len(self.numbers) > 1:
+            return f"columns {self.numbers[0]}–{self.numbers[-1]}"
+        return quoted(self.heading) if self.heading else f"column {self.numbers[0]}"
 
 
 @dataclass
@@ -50,16 +64,12 @@ class Remark:
         >>> Remark("", lines=[2, 3, 4, 9]).place
         'lines 2–4, 9'
         """
-        spans: list[list[int]] = []
         lines = sorted(set(self.lines))
-        for line in lines:
-            if spans and line == spans[-1][1] + 1:
-                spans[-1][1] = line
-            else:
-                spans.append([line, line])
-        shown = [f"{a}" if a == b else f"{a}–{b}" for a, b in spans[:_PLACES_SHOWN]]
-        hidden = sum(last - first + 1 for first, last in spans[_PLACES_SHOWN:])
-        place = f"{self.unit}{'s' * (len(lines) > 1)} {', '.join(shown)}" if lines else ""
+        neighbours = groupby(enumerate(lines), lambda pair: pair[1] - pair[0])
+        spans = [[line for _, line in span] for _, span in neighbours]
+        shown = [f"{s[0]}" if len(s) == 1 else f"{s[0]}–{s[-1]}" for s in spans[:_PLACES_SHOWN]]
+        hidden = sum(map(len, spans[_PLACES_SHOWN:]))
+        place = f"{self.unit}{'s' if len(lines) > 1 else ''} {', '.join(shown)}" if lines else ""
         place += f" and {hidden:,} more" if hidden else ""
         return ", ".join(filter(None, [self.sheet and f"sheet {quoted(self.sheet)}", place]))
 
@@ -73,52 +83,51 @@ class Account:
     """One file's account, filled in as it is read."""
 
     file: str
-    layout: str = ""
-    columns: list[Column] = field(default_factory=list)
-    """Of the first table with tosses."""
-    letters: str = ""
+    unit: str = "tosses"
+    has_company: bool = False
+    """Whether other files were given with it, which an answer must not disturb."""
+    layout: Layout | None = None
+    """This and ``columns`` are of the first table with tosses, or the one that is asked about."""
+    columns: list[ShownColumn] = field(default_factory=list)
     starts: str = ""
     tosses: int = 0
-    unit: str = "tosses"
+    items: Sequence[Trial | Tally | NamedSequence] = field(default=(), repr=False)
+    """What it adds to the result."""
     failed: int = 0
+    strays: int = 0
+    unread: int = 0
+    """About how many tosses stand in what was skipped."""
     problem: InputError | None = None
-    """Why the file was skipped."""
+    """Why the file was left out."""
     _remarks: dict[tuple[str, str], Remark] = field(default_factory=dict, repr=False)
 
     @property
     def remarks(self) -> list[Remark]:
         return list(self._remarks.values())
 
+    def show(self, columns: Iterable[ShownColumn], layout: Layout | None) -> None:
+        self.columns, self.layout = list(columns), layout
+
+    @property
+    def shape(self) -> str:
+        return self.layout.describe(self.unit) if self.layout else ""
+
     @property
     def summary(self) -> str:
-        kept = f"{self.tosses:,} {self.unit}" if self.tosses > 1 else "one"
-        return f"{kept} kept, {self.layout}"
-
-    @property
-    def cautions(self) -> list[str]:
-        """What a user with many files should look into. Failed tosses are routine."""
-        no_starts = ["No start sides"] * (self.starts == NO_STARTS)
-        return no_starts + [remark.text for remark in self.remarks if remark.text != FAILED_TOSSES]
-
-    @property
-    def details(self) -> dict[str, str]:
-        """How the file was understood, under a few headings."""
-        used = [f"{c.role.replace('_', ' ')} from {c}" for c in self.columns if c.role]
-        details = {
-            "Columns": ", ".join(used),
-            "Not used": ", ".join(str(column) for column in self.columns if not column.role),
-            "Letters": self.letters,
-            "Start sides": self.starts,
-        }
-        return {name: text for name, text in details.items() if text}
+        return f"{self.tosses:,} {self.unit} kept, {self.shape}"
 
     @property
     def reason(self) -> str:
         """The problem, with the options that would solve it."""
-        if isinstance(self.problem, QuestionError) and self.problem.answers:
-            flags = ", or ".join(answer.flags for answer in self.problem.answers.values())
+        if isinstance(self.problem, QuestionError):
+            flags = ", or ".join(map(self._flags, self.problem.answers.values()))
             return f"{self.problem} Answer with {flags}."
         return str(self.problem or "")
+
+    def _flags(self, answer: ReadOptions) -> str:
+        if self.has_company and answer.said.keys() - _SAFE_FOR_EVERY_FILE:
+            return ReadOptions(for_file={self.file: answer.flags}).flags
+        return answer.flags
 
 
 @dataclass(frozen=True)
@@ -129,17 +138,17 @@ class Log:
     sheet: str = ""
     unit: str = "line"
 
-    def remark(self, text: str, lines: Iterable[int] = (), count: int = 0) -> None:
+    def remark(self, text: str, lines: Sequence[int] | Ints = (), count: int = 0) -> None:
         remarks = self.account._remarks
         key = text, self.sheet
         if key not in remarks and len(remarks) >= MAX_REMARKS:
             key = "Other things were skipped or mended", ""
         remark = remarks.setdefault(key, Remark(*key, self.unit))
         remark.count += count
-        remark.lines.extend(lines)
+        remark.lines.extend(np.asarray(lines).tolist())
 
-    def place(self, line: int) -> str:
-        return Remark("", self.sheet, self.unit, lines=[line]).place
+    def place(self, *lines: int) -> str:
+        return Remark("", self.sheet, self.unit, lines=list(map(int, lines))).place
 
 
 class NothingReadError(InputError):
@@ -155,4 +164,4 @@ class NothingReadError(InputError):
 def quoted(text: str, limit: int = 40) -> str:
     """A cell as it is cited in a message."""
     shown = "".join(mark if mark.isprintable() else "·" for mark in text[:limit])
-    return f"“{shown}{'…' * (len(text) > limit)}”"
+    return f"“{shown}{'…' if len(text) > limit else ''}”"

@@ -1,128 +1,79 @@
-"""From the letters in a cell to tosses."""
+"""Step 3, parse: the tosses in one cell, by the symbols that the layout gives."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from fakecoin.files.cells import LONG_RUN
-from fakecoin.files.vocabulary import FAILED_WORDS, HEADS_WORDS, TAILS_WORDS
+from fakecoin.files.words import FAILED_WORDS, LONG_RUN, MISSING_WORDS
 
-# A cell is first rewritten in these marks, from the private part of Unicode.
-_TAILS, _HEADS, _FAILED, _UNSEEN = "\ue000\ue001\ue002\ue003"
-_SIDE_OF = {_TAILS: 0, _HEADS: 1, _UNSEEN: 0xFF}  # As an int8, 0xFF is UNKNOWN.
-_NOT_A_SIDE = re.compile(f"[^{''.join(_SIDE_OF)}]+")
-_NOT_STRAY = re.compile(f"[{''.join(_SIDE_OF)}{_FAILED} ]+")
-_SPACING = " ,;|\t\n\xa0"
-_PIECES = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]|<[^<>]{0,200}>|[^\s(\[<]+|\S")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_EXAMINED = 500
+_ZERO, _ONE, _FAILED, _UNSEEN = _MARKS = "\0\1\2\3"
+_TO_SIDES = bytes.maketrans(b"\3", b"\xff")
+_TOKEN = re.compile(r"\([^()]*[aeio][^()]*\)|[^\s,;\[\]'\"()]+")
 
 
 class Decoded(NamedTuple):
-    """What one cell holds."""
-
     sides: bytes = b""
+    """As int8: 1, 0, or -1 for a toss that was not seen."""
     failed: int = 0
     strays: str = ""
     note: str = ""
-    """Words beside the tosses, whose own h and t are no tosses."""
 
 
-@dataclass(frozen=True)
 class Alphabet:
-    """The letters of a file, in any case. The usual words for the sides always count too."""
+    """The letters and words for two outcomes."""
 
-    heads: str
-    tails: str
-    failed: str = ""
-    """Beside x, which marks a failed toss unless it stands for a side."""
-    unseen: str = ""
-    words: tuple[frozenset[str], frozenset[str]] = HEADS_WORDS, TAILS_WORDS
-    meanings: tuple[str, str] = "heads", "tails"
+    def __init__(
+        self, ones: Iterable[str], zeros: Iterable[str], failed: str, unseen: str = ""
+    ) -> None:
+        symbols = {_FAILED: [*FAILED_WORDS, failed], _UNSEEN: [unseen], _ZERO: zeros, _ONE: ones}
+        self._marks = {s.strip().lower(): mark for mark, own in symbols.items() for s in own if s}
+        letters = {symbol: mark for symbol, mark in self._marks.items() if len(symbol) == 1}
+        self._letters = str.maketrans(dict.fromkeys(_MARKS, " ") | letters)
+        self._words = "|".join(map(re.escape, sorted(self._marks.keys() - letters, reverse=True)))
 
-    def __str__(self) -> str:
-        first, second = self.meanings
-        failed = self.failed or "x"
-        return f"{self.heads} is {first}, {self.tails} is {second}, {failed} is a failed toss"
-
-    def decode(self, cell: str) -> Decoded:
+    def decode(self, text: str) -> Decoded:
         """
-        >>> found = Alphabet("h", "t").decode("hhx tthuhtht (hit the table)")
-        >>> list(found.sides), found.failed, found.strays, found.note
-        ([1, 1, 0, 0, 1, 1, 0, 1, 0], 1, 'u', '(hit the table)')
+        >>> Alphabet(["h", "heads"], ["t"], "").decode("heads ttxggh (hit the table)")
+        Decoded(sides=b'\\x01\\x00\\x00\\x01', failed=1, strays='g', note='(hit the table)')
         """
-        text = cell.lower()
-        if (decoded := self._decode_known_letters(text)) is not None:
+        marks, strays, notes = self._marks.get(text) or text.translate(self._letters), "", []
+        if marks.strip(_MARKS):
+            # Beside a run of letters, "head" is part of a remark.
+            has_words = not re.search(f"[\0-\2]{{{LONG_RUN}}}", marks)
+            marks = ""
+            for token in _TOKEN.findall(re.sub(r"(?<=\d)\.0\b", "", text)):
+                parts = re.split(f"({self._words})", token) if has_words else [token]
+                own = "".join(self._marks.get(p) or p.translate(self._letters) for p in parts)
+                if _is_a_word(own):
+                    notes.append(token)
+                else:
+                    marks += own
+            # A key that was held down is one stray.
+            strays = re.sub(r"[\0-\3_/|.:-]", "", re.sub(r"(.)\1+", r"\1", marks))
+            marks = re.sub("[^\0-\3]", "", marks)
+        sides = marks.encode().translate(_TO_SIDES, b"\2")
+        return Decoded(sides, len(marks) - len(sides), strays, " ".join(notes))
+
+
+def _is_a_word(marks: str) -> bool:
+    """Whether a token is a remark, whose h and t are no tosses."""
+    others = len(re.sub(r"\W", "", marks))
+    if marks.startswith("(") or not others or re.search("[\0-\2]{4}", marks):
+        return marks.startswith("(")
+    return bool(re.search("[aeio]", marks)) or 3 * others > max(len(marks), 3)
+
+
+def decode(cell: str, alphabets: Sequence[Alphabet], missing: str) -> Decoded:
+    """By the first alphabet that the cell is written in. If it is in none, it is one note."""
+    text = cell.lower()
+    if text == missing.lower():
+        return Decoded()
+    # The others are for rows in other letters, not for a stray 1.
+    for alphabet in alphabets if len(text) > 2 or not text.isdecimal() else alphabets[:1]:
+        decoded = alphabet.decode(text)
+        read = len(decoded.sides) + decoded.failed
+        if read > len(decoded.strays) and (read >= LONG_RUN or len(decoded.note) < 4 * read):
             return decoded
-        pieces = [text] if text in self._marks else _PIECES.findall(text.translate(self._spaces))
-        marks = {piece: self._marked(piece) for piece in set(pieces)}
-        words = {piece for piece in marks if len(piece) > 1 and _is_foreign(marks[piece])}
-        notes = [piece for piece in pieces if piece in words]
-        marked = "".join(marks[piece] for piece in pieces if piece not in words)
-        sides = _NOT_A_SIDE.sub("", marked).translate(str.maketrans(_SIDE_OF)).encode("latin-1")
-        # "h = heads" and "h/t" explain the letters.
-        if len(sides) < LONG_RUN and (notes or "=" in marked or "/" in marked):
-            return Decoded(note=cell)
-        return Decoded(sides, marked.count(_FAILED), _NOT_STRAY.sub("", marked), " ".join(notes))
-
-    def side(self, cell: str) -> int | None:
-        """The one side that a cell names, as in "H", "tails" or "heads up"."""
-        text = cell[:_EXAMINED].lower().removesuffix(".0")
-        words = [text] if text in self._marks else re.findall(r"\w+", text)
-        marks = {self._marks[word] for word in words if word in self._marks} & {_HEADS, _TAILS}
-        return _SIDE_OF[marks.pop()] if len(marks) == 1 else None
-
-    def fits(self, cell: str) -> bool:
-        """Whether the cell has tosses in these letters."""
-        return bool(self.decode(cell[:_EXAMINED].removesuffix(".0")).sides)
-
-    @cached_property
-    def _marks(self) -> dict[str, str]:
-        """The mark for each letter and word. Where two meanings clash, the later one wins."""
-        groups = [
-            (FAILED_WORDS | {"x", self.failed}, _FAILED),
-            ({self.unseen}, _UNSEEN),
-            (self.words[0], _HEADS),
-            (self.words[1] | {self.tails}, _TAILS),
-            ({self.heads}, _HEADS),
-        ]
-        return {text.lower(): mark for texts, mark in groups for text in texts if text}
-
-    @cached_property
-    def _letters(self) -> dict[int, str]:
-        return {ord(text): mark for text, mark in self._marks.items() if len(text) == 1}
-
-    @cached_property
-    def _spaces(self) -> dict[int, str]:
-        return {ord(space): " " for space in _SPACING if space not in self._marks}
-
-    @cached_property
-    def _byte_table(self) -> bytes:
-        """Each side becomes its value, a failed toss x, any spacing a space and all else ?."""
-        table = bytearray(b"?" * 256)
-        for code, mark in (self._spaces | self._letters).items():
-            if code < 128:
-                table[code] = _SIDE_OF.get(mark, ord("x" if mark == _FAILED else " "))
-        return bytes(table)
-
-    def _decode_known_letters(self, text: str) -> Decoded | None:
-        """The quick way, which serves nearly every cell."""
-        codes = text.encode().translate(self._byte_table)
-        if b"?" in codes or (len(text) > 1 and text in self._marks):
-            return None
-        return Decoded(codes.translate(None, b"x "), codes.count(b"x"))
-
-    def _marked(self, text: str) -> str:
-        if text in self._marks:
-            return self._marks[text]
-        whole_words = _WORD.sub(lambda word: self._marks.get(word[0], word[0]), text)
-        return whole_words.translate(self._letters)
-
-
-def _is_foreign(marked: str) -> bool:
-    """Whether text is a word, or tosses in other letters, rather than tosses with a few slips."""
-    others = "".join(filter(str.isalnum, _NOT_STRAY.sub("", marked)))
-    heads, tails = marked.count(_HEADS), marked.count(_TAILS)
-    is_slip = len(others) == 1 and others not in "aeio" and heads + tails > 0
-    return not is_slip and len(others) >= max(min(heads, tails), (heads + tails) / 3, 1)
+    if not text or text in MISSING_WORDS:
+        return Decoded()
+    return Decoded(strays=text) if len(text) == 1 else Decoded(note=cell)

@@ -1,133 +1,171 @@
-"""Single cells: cleaning them, and telling from its text what kind of thing each holds."""
+"""Step 2, infer: a grid with the kind of each cell, for judging many rows at once."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from enum import Enum, auto
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Self, TypeAlias
 
-from fakecoin.files.vocabulary import (
-    FAILED_WORDS,
-    HEADS_WORDS,
-    MISSING_WORDS,
-    MONTH_NAME,
-    TAILS_WORDS,
-)
+import numpy as np
+from numpy.typing import NDArray
 
-FORMULA_START = re.compile(r"'*[=+\-@]")
-"""A spreadsheet would run such text, so our CSV files put an apostrophe before it."""
-AS_A_FLOAT = re.compile(r"[1-9]([.,]\d+)?e\+?\d+|[01]{6,}\.0+", re.IGNORECASE)
-"""What a spreadsheet makes of a string of ones and zeros."""
-LONG_RUN = 8
-"""So many toss letters in a row are no name or word."""
+from fakecoin.files.account import Log
+from fakecoin.files.load import Codes, Grid, encoded
+from fakecoin.files.words import MISSING_CODES, Kind, clean, kind_of
+from fakecoin.flips import Ints
 
-_REPETITIVE = 12
-"""Letters other than h and t must be more, and so must ones and zeros, which may be a number."""
+Kinds: TypeAlias = Sequence[Kind]
+"""Of the first cells of a row, up to the last that is filled."""
+Mask: TypeAlias = NDArray[np.bool_]
 
-SIDE_WORDS = HEADS_WORDS | TAILS_WORDS
-_SIDES = SIDE_WORDS | FAILED_WORDS | {"h", "t", "x"}
-SIDE_WORD = "|".join(sorted(SIDE_WORDS, key=len, reverse=True))
-"""The same as a pattern."""
-_RUN = re.compile(rf"(?:{SIDE_WORD}|[htx]|[\s,;])++|(?:[01][\s,;]*){{{_REPETITIVE},}}+")
-_HOLDS_RUN = re.compile(rf"[htx]{{{LONG_RUN}}}")
-_NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?%?|\d{1,3}( \d{3})+")
-_DATE = re.compile(
-    rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}([ t:_,].*)?|.*\b\d\d?:\d\d\b.*"
-    rf"|(\w+,? )?(\d\d?\w{{,2}}[ .-]+{MONTH_NAME}([ .,-]+\d+)?|{MONTH_NAME}\.? \d.*)"
-)
-_COIN = re.compile(
-    r"[€$£¥¢]|\d ?(c|cts?|p|kr|kc|kč)\b|\d ?(?-i:[A-Z]{3})\b|(?<![a-z])"
-    r"(eur|euros?|usd|gbp|chf|cents?|eurocents?|dollars?|pounds?|pence|penny|quarter|dime|nickel"
-    r"|francs?|rand|yen|pesos?|kronas?|kroners?|korunas?|kunas?|rupees?|coin)(?![a-z])",
-    re.IGNORECASE,
-)
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-_PLAIN_FORMS = (
-    dict.fromkeys(map(ord, "\x00\u200b\u2060\ufeff"), "")
-    | dict.fromkeys(map(ord, "\xa0\u202f"), " ")
-    | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width letters and digits
-)
-_IN_QUOTES = re.compile(r"""["“”]++([^"“”]*+)["“”]++|'([^']*)'""")
-_EXAMINED = 200
+_WIDEST = 100
+_SAMPLE = np.sort(np.arange(200) * (1 + 5**0.5) / 2 % 1)
+"""Shares of the way down a table. Golden-ratio steps fall in with no cycle."""
+_ALL_NINES = str.maketrans("012345678", "9" * 9)
+_DIGITS_MATTER = re.compile(r"[-+]?9|-?9+\.9|[^a-wyzA-WYZ.:/]{8,}|\[.*|-?9[9.,]*[eE].*")
+# On a tie the earlier wins: a heading is text, so it must not decide what its column holds.
+_FAMILIES = Kind.NUMERIC, Kind.DATE, Kind.TOSSES | Kind.LETTER, Kind.WORDS
 
 
-class Kind(Enum):
-    EMPTY = auto()
-    SIDE = auto()
-    """One toss: h, t, x, or a word for them."""
-    LETTER = auto()
-    """Any other single letter, which may be a toss in another alphabet."""
-    RUN = auto()
-    """Several tosses, in any alphabet."""
-    NUMBER = auto()
-    DATE = auto()
-    COIN = auto()
-    TEXT = auto()
+@dataclass(frozen=True)
+class Cells:
+    """Some rows of a grid, none of them empty."""
 
+    texts: list[str]
+    text_kinds: NDArray[np.uint16]
+    codes: Codes
+    lines: Ints
+    log: Log
 
-ONE_TOSS = frozenset({Kind.SIDE, Kind.LETTER})
-TOSS_KINDS = ONE_TOSS | {Kind.RUN}
+    @classmethod
+    def cleaned(cls, grid: Grid, log: Log) -> Self:
+        """Numbers and times differ only in their digits, so few of them need a look."""
+        texts = list(grid.texts)
+        forms = "\0".join(texts).translate(_ALL_NINES).split("\0")
+        places: dict[str, int] = defaultdict(count().__next__)
+        form_of = np.fromiter(
+            map(places.__getitem__, forms if len(forms) == len(texts) else texts), int
+        )
+        is_typical = [clean(form) is form and not _DIGITS_MATTER.fullmatch(form) for form in places]
+        kinds = np.array(list(map(kind_of, places)), np.uint16)[form_of]
+        renamed = np.arange(len(texts), dtype=np.int32)
+        for code in np.flatnonzero(~np.array(is_typical)[form_of]).tolist():
+            texts[code] = text = clean(texts[code])
+            kinds[code], renamed[code] = kind_of(text), code if text else 0
+        codes = grid.codes if renamed[1:].all() else renamed[grid.codes]
+        return cls(texts, kinds, codes, grid.lines, log).rows(np.asarray(codes.any(axis=0)))
 
+    def __len__(self) -> int:
+        return len(self.lines)
 
-class StoredNumber(str):
-    """The text of a workbook cell that holds a number, and so has lost any leading zeros."""
+    def rows(self, which: Mask | Ints) -> Self:
+        which = np.flatnonzero(which) if which.dtype == bool else which
+        if len(which) == len(self):
+            return self
+        return replace(self, codes=self.codes.take(which, axis=1), lines=self.lines[which])
 
+    def row(self, index: int) -> list[str]:
+        """Up to its last filled cell."""
+        return self.texts_of(np.trim_zeros(self.codes[:, index], "b"))
 
-def clean(cell: str) -> str:
-    """A cell without padding, invisible marks, or the quotes left by saving it twice."""
-    if cell.isascii() and cell.isalnum():
-        return cell
-    cell = unicodedata.normalize(
-        "NFC", _TERMINAL_CODE.sub("", cell).translate(_PLAIN_FORMS)
-    ).strip()
-    in_quotes = _IN_QUOTES.fullmatch(cell)
-    return (in_quotes[1] or in_quotes[2] or "").strip() if in_quotes else cell
+    def texts_of(self, codes: Codes | Ints) -> list[str]:
+        return list(map(self.texts.__getitem__, codes.tolist()))
 
+    def same_as(self, index: int) -> Mask:
+        return np.asarray((self.codes == self.codes[:, [index]]).all(axis=0))
 
-def kind_of(cell: str) -> Kind:
-    """
-    >>> [kind_of(cell).name for cell in ("Kop", "hhtxt", "KMMKKKMKFMMK", "0,50 EUR", "Thea")]
-    ['SIDE', 'RUN', 'RUN', 'COIN', 'TEXT']
-    """
-    # Of a long cell the beginning is enough, without the word that is cut in two.
-    text = (
-        cell.lower()
-        if len(cell) < _EXAMINED
-        else re.sub(r"\W\w{,5}$", "", cell[:_EXAMINED].lower())
-    )
-    if not text or text in MISSING_WORDS:
-        return Kind.EMPTY
-    if text.rstrip(":.") in _SIDES:
-        return Kind.SIDE
-    if len(text) == 1 and text.isalpha():
-        return Kind.LETTER
-    if _HOLDS_RUN.search(text) or _RUN.fullmatch(text) or _is_repetitive(text):
-        return Kind.RUN
-    if _DATE.fullmatch(text):
-        return Kind.DATE
-    if _NUMBER.fullmatch(text):
-        return Kind.NUMBER
-    return Kind.COIN if _COIN.search(cell[:_EXAMINED]) else Kind.TEXT
+    @cached_property
+    def kinds(self) -> NDArray[np.uint16]:
+        return self.text_kinds.take(self.codes)
 
+    def holding(self, wanted: Kind) -> Mask:
+        return np.asarray(self.kinds & np.uint16(wanted) != 0)
 
-def is_long_run(cell: str) -> bool:
-    return len(cell) >= LONG_RUN and kind_of(cell) is Kind.RUN
+    @cached_property
+    def changes(self) -> Mask:
+        """Whether each row has other kinds than the one before."""
+        kinds = self.kinds[:_WIDEST]
+        return np.append(True, (kinds[:, 1:] != kinds[:, :-1]).any(axis=0))[: len(self)]
 
+    @cached_property
+    def _patterns(self) -> tuple[list[Kinds], Ints]:
+        firsts = np.flatnonzero(self.changes)
+        places: dict[tuple[int, ...], int] = defaultdict(count().__next__)
+        found = map(places.__getitem__, zip(*self.kinds[:_WIDEST, firsts].tolist(), strict=True))
+        of_row = np.repeat(np.fromiter(found, int), np.diff(firsts, append=len(self)))
+        ends = [
+            max((at + 1 for at, kind in enumerate(row) if kind > 1), default=0) for row in places
+        ]
+        return [list(map(Kind, row[:end])) for row, end in zip(places, ends, strict=True)], of_row
 
-def usual_kind(cells: Iterable[str]) -> Kind:
-    """The commonest kind among the cells that are filled."""
-    kinds: Counter[Kind] = Counter()
-    for cell, count in Counter(cells).items():
-        kinds[kind_of(cell)] += count
-    del kinds[Kind.EMPTY]
-    return max(kinds, key=kinds.__getitem__, default=Kind.EMPTY)
+    def where(self, test: Callable[[Kinds], bool]) -> Mask:
+        """The rows that pass. Rows with the same kinds are tested once."""
+        patterns, of_row = self._patterns
+        return np.array(list(map(test, patterns)), bool)[of_row]
 
+    @cached_property
+    def _sample(self) -> Self:
+        return self.rows(np.unique((_SAMPLE * len(self)).astype(int))) if len(self) > 200 else self
 
-def _is_repetitive(text: str) -> bool:
-    """Whether three symbols make up nearly all of a text, as they do of no word, date or count."""
-    if len(text) < _REPETITIVE:
-        return False
-    symbols = Counter(filter(str.isalnum, text))
-    enough = _REPETITIVE if text[0].isalpha() else 20
-    commonest = sum(count for _, count in symbols.most_common(3))
-    return symbols.total() >= enough and commonest >= 0.85 * symbols.total()
+    def values(self, column: int) -> Counter[str]:
+        """Of the filled cells in a sample of the column."""
+        sample = self._sample
+        return Counter(self.texts_of(sample.codes[column][sample.kinds[column] != Kind.EMPTY]))
+
+    @cached_property
+    def is_dense(self) -> list[bool]:
+        """For each of the first columns, whether most cells are neither empty nor padding."""
+        codes = self._sample.codes[:_WIDEST]
+        padding = [c for c in np.unique(codes).tolist() if self.texts[c] in {"", *MISSING_CODES}]
+        return list(map(bool, 2 * np.isin(codes, padding).sum(axis=1) < codes.shape[1]))
+
+    @cached_property
+    def families(self) -> list[Kind]:
+        """What most cells in each of the first columns are: numbers, dates, tosses or words."""
+        counts = np.array([self._sample.holding(kind)[:_WIDEST].sum(axis=1) for kind in _FAMILIES])
+        return [_FAMILIES[own.argmax()] if own.any() else Kind(0) for own in counts.T]
+
+    @cached_property
+    def first_column(self) -> int:
+        return int(self._sample.codes.any(axis=1).argmax())
+
+    @cached_property
+    def run_column(self) -> int:
+        return int(self.holding(Kind.RUN)[:_WIDEST].sum(axis=1).argmax())
+
+    def skip(self, why: str) -> None:
+        """List these rows as left out, and tell the check how many tosses may be among them."""
+        if len(self):
+            self.log.remark(why, self.lines, len(self))
+            is_sum = self.where(lambda kinds: Kind.SIDE_WORD in kinds and Kind.NUMBER in kinds)
+            runs = self.texts_of(self.codes[self.holding(Kind.RUN)])
+            singles = self.holding(Kind.SIDES).any(axis=0) & ~is_sum
+            self.log.account.unread += int(singles.sum()) + sum(map(len, runs))
+
+    def _knowing(self, texts: list[str]) -> Self:
+        kinds = np.append(self.text_kinds, np.array(list(map(kind_of, texts)), np.uint16))
+        return replace(self, texts=self.texts + texts, text_kinds=kinds)
+
+    def with_column(self, texts: list[str], indices: Ints) -> Self:
+        codes = np.where(indices, indices + len(self.texts), 0).astype(np.int32)
+        return replace(self._knowing(texts), codes=np.vstack([self.codes, codes]))
+
+    def mended(self, which: Mask, mend: Callable[[list[str], int], Iterable[list[str]]]) -> Self:
+        """With some rows written anew by ``mend``, which gives one row or several for each."""
+        rows, places = [], np.flatnonzero(~which).tolist()
+        for index in np.flatnonzero(which).tolist():
+            new = list(mend(row := self.row(index), line := int(self.lines[index])))
+            rows += new
+            places += [index] * len(new)
+            if new != [row]:
+                self.log.remark("Cells were put back in their columns", [line])
+        if not rows:
+            return self
+        texts, codes = encoded(rows)
+        codes = np.where(codes, codes + len(self.texts), 0)[: len(self.codes)]
+        codes = np.pad(codes, [(0, len(self.codes) - len(codes)), (0, 0)])
+        order = np.argsort(places, kind="stable")
+        codes = np.hstack([self.codes[:, ~which], codes]).take(order, axis=1)
+        return replace(self._knowing(texts), codes=codes, lines=self.lines[places][order])

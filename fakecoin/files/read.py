@@ -1,189 +1,219 @@
-"""Reading whole files. One bad file does not discard the others."""
+"""Running the four steps over some files. One bad file does not discard the others."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import compress
-from typing import TypeVar
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
 
 from fakecoin.errors import InputError
-from fakecoin.files.account import Account, Log, NothingReadError, quoted
-from fakecoin.files.columns import find_columns
-from fakecoin.files.counts import holds_counts, read_tallies
-from fakecoin.files.delimited import read_text
-from fakecoin.files.fields import Fields, fields_of
-from fakecoin.files.grids import gather, tables_on_their_side
-from fakecoin.files.options import ReadOptions, Role
-from fakecoin.files.ragged import mend
-from fakecoin.files.readings import (
-    SequenceReading,
-    StudyReading,
-    join_sequences,
-    join_studies,
-    size_of,
-)
-from fakecoin.files.sequences import read_named_sequences
-from fakecoin.files.sheet import Sheet
-from fakecoin.files.source import Source, content_of, name_sources, stem_of
+from fakecoin.files.account import Account, Log, NothingReadError, QuestionError, quoted
+from fakecoin.files.check import ReadFile, check_file, check_together, size_of
+from fakecoin.files.infer import infer_layout
+from fakecoin.files.layout import ReadOptions, Role
+from fakecoin.files.load import File, Grid, Sources, load, name_sources, stem_of
+from fakecoin.files.parse import parse
+from fakecoin.files.roles import Roles
 from fakecoin.files.tables import Table, find_tables
-from fakecoin.files.trials import read_trials
+from fakecoin.files.words import name_key
 from fakecoin.flips import NamedSequence
 from fakecoin.study.data import Study, Tally, Trial
 
-_Item = TypeVar("_Item", NamedSequence, Trial | Tally)
-_Part = TypeVar("_Part", Table, Fields)
 _DEFAULTS = ReadOptions()
-_TOSSES_BEYOND_CHANCE = 40
-_UNREADABLE_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
-    b"\x1f\x8b": "compressed",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-}
+_MOST_ANSWERS = 16
 
 
-def read_study(files: Iterable[Source], options: ReadOptions = _DEFAULTS) -> StudyReading:
-    """Read toss files. With no column of names, each file is one tosser.
+@dataclass(frozen=True)
+class Reading:
+    accounts: tuple[Account, ...]
+    """One a file, in the order given, whether it was read or left out."""
 
-    >>> from fakecoin.files import File
-    >>> reading = read_study([File("Tosser B.csv", b"start;sequence\\nHeads;hhxt")])
-    >>> trial = reading.study.trials[0]
+    @property
+    def skipped_files(self) -> tuple[Account, ...]:
+        return tuple(account for account in self.accounts if account.problem)
+
+
+@dataclass(frozen=True)
+class StudyReading(Reading):
+    study: Study
+
+
+@dataclass(frozen=True)
+class SequenceReading(Reading):
+    sequences: list[NamedSequence]
+
+
+def read_study(files: Sources, options: ReadOptions = _DEFAULTS) -> StudyReading:
+    """Read toss files, pasted text or DataFrames. With no names, each file is one tosser.
+
+    >>> trial = read_study([File("Tosser B.csv", b"start;sequence\\nHeads;hhxt")]).study.trials[0]
     >>> trial.tosser, trial.same_side.tolist()
     ('Tosser B', [1, 1, 0])
     """
-    return _study(_read(files, options, _tosses))
+    return _study(_Reader(for_study=True).read(files, options), by_file=True)
 
 
-def read_recodings(files: Iterable[Source], options: ReadOptions = _DEFAULTS) -> StudyReading:
+def read_recodings(files: Sources, options: ReadOptions = _DEFAULTS) -> StudyReading:
     """Read trials that an auditor coded again. A ``u``, for unseen, is an UNKNOWN landing."""
-    return _study(_read(files, options, _recoded))
+    return _study(_Reader(for_study=False, unseen="u").read(files, options), by_file=False)
 
 
-def read_sequences(files: Iterable[Source], options: ReadOptions = _DEFAULTS) -> SequenceReading:
-    """Read one sequence a line, a table with a column of flips, or the trials of a toss file."""
-    results = _read(files, options, read_named_sequences)
-    return join_sequences([SequenceReading((account,), items) for account, items in results])
+def read_sequences(files: Sources, options: ReadOptions = _DEFAULTS) -> SequenceReading:
+    """Read one sequence a line, a table of flips, or the trials of a toss file."""
+    read = _Reader(for_study=False).read(files, options)
+    names = _spellings(read, "tosser")
+    sequences: list[NamedSequence] = []
+    for file in read:
+        own = enumerate(_sequences(file, names), len(sequences) + 1)
+        file.account.items = [s if s.id else replace(s, id=str(place)) for place, s in own]
+        sequences += file.account.items
+    return SequenceReading(tuple(file.account for file in read), sequences)
 
 
-def _tosses(fields: Fields, options: ReadOptions) -> Iterator[Trial | Tally]:
-    tosser = stem_of(fields.log.account.file)
-    if fields.is_export and "fake" in fields[Role.LABEL]:
-        raise InputError("It holds made-up flips, not tosses. Score them, or compare them instead.")
-    if _lists_tosses(fields):
-        yield from read_trials(fields, options, tosser)
-    if holds_counts(fields) and (fields.is_export or not _lists_tosses(fields)):
-        yield from read_tallies(fields, options, tosser)
+@dataclass(frozen=True)
+class _Reader:
+    for_study: bool
+    unseen: str = ""
 
+    def read(self, sources: Sources, options: ReadOptions) -> list[ReadFile]:
+        named, unit = name_sources(sources), "tosses" if self.for_study or self.unseen else "flips"
+        if unknown := options.for_file.keys() - named.keys():
+            raise InputError(f"Options are given for {quoted(min(unknown))}, which is not here.")
+        accounts = [Account(name, unit, has_company=len(named) > 1) for name in named]
+        files = [self._file(named[account.file], options, account) for account in accounts]
+        check_together(files, for_study=self.for_study)
+        for file in files:
+            file.account.tosses = sum(size_of(entry.item) for entry in file.entries)
+        if not any(account.tosses for account in accounts):
+            raise NothingReadError(accounts)
+        return files
 
-def _recoded(fields: Fields, options: ReadOptions) -> tuple[Trial | Tally, ...]:
-    trials = read_trials(fields, options, "", unseen="u") if Role.SEQUENCE in fields else ()
-    fields.log.account.starts = ""
-    return trials
-
-
-def _study(results: Iterable[tuple[Account, list[Trial | Tally]]]) -> StudyReading:
-    readings = []
-    for account, items in results:
-        trials = tuple(item for item in items if isinstance(item, Trial))
-        tallies = tuple(item for item in items if isinstance(item, Tally))
-        readings.append(StudyReading((account,), Study(trials, tallies)))
-    return join_studies(readings)
-
-
-def _read(
-    files: Iterable[Source],
-    options: ReadOptions,
-    convert: Callable[[Fields, ReadOptions], Iterable[_Item]],
-) -> list[tuple[Account, list[_Item]]]:
-    results = []
-    for name, file in name_sources([files] if isinstance(files, Source) else files).items():
-        account = Account(name)
-        items: list[_Item] = []
+    def _file(self, source: File | Path, options: ReadOptions, account: Account) -> ReadFile:
+        options = options.updated(source.options) if isinstance(source, File) else options
+        options = options.updated(ReadOptions.from_flags(options.for_file.get(account.file, "")))
         try:
-            first_sheets: dict[bytes, str] = {}
-            for fields in _fields(content_of(file), options, account):
-                found = list(convert(fields, options))
-                if _is_backup(fields.log, found, first_sheets):
-                    continue
-                items += found
-                account.tosses += (size := sum(map(size_of, found)))
-                if fields.log.sheet:
-                    fields.log.remark("Tosses read", count=size)
-            if not account.tosses:
-                raise _no_tosses(account)
+            grids = load(source, options, Log(account))
+            try:
+                return self._interpret(grids, options, account)
+            except QuestionError as question:
+                failures = [_no_tosses(account)]
+                answers = dict(
+                    islice(self._working(question, grids, options, failures), _MOST_ANSWERS)
+                )
+                raise QuestionError(str(question), answers) if answers else failures[-1] from None
         except InputError as error:
             # A traceback would keep the whole file in memory for as long as its account.
-            account.problem, items = error.with_traceback(None), []
-        results.append((account, items))
-    if not any(items for _, items in results):
-        raise NothingReadError([account for account, _ in results])
-    return results
+            account.problem, error.__context__ = error.with_traceback(None), None
+            return ReadFile(account, options)
 
+    def _interpret(self, grids: Sequence[Grid], options: ReadOptions, account: Account) -> ReadFile:
+        """Infer, parse and check. A table of notes is no reason to ask, if another has tosses."""
+        file, problem, passed_over = ReadFile(account, options), None, list[Table]()
+        tables = [t for g in grids for t in find_tables(g, options.header, Log(account, g.sheet))]
+        for table in tables:
+            roles, layout = Roles(table, options, for_study=self.for_study), None
+            try:
+                layout = infer_layout(roles)
+            except InputError as error:
+                if not getattr(error, "is_weak", not roles.outcomes):
+                    account.show(roles.shown(), None)
+                    raise
+                problem = problem or error
+            if not file.entries and (layout or not passed_over):
+                account.show(roles.shown(), layout)
+            parsed = layout and parse(table, layout, for_study=self.for_study, unseen=self.unseen)
+            if parsed and parsed.entries:
+                file.tables.append(parsed)
+            else:
+                passed_over.append(table)
+        if not file.entries:
+            raise problem or _no_tosses(account)
+        for table in passed_over:
+            table.body.skip("Notes or totals apart from the tosses were skipped")
+        check_file(file, for_study=self.for_study)
+        return file
 
-def _is_backup(log: Log, items: Sequence[_Item], first_sheets: dict[bytes, str]) -> bool:
-    """Whether a sheet repeats an earlier one, toss for toss and name for name."""
-    trials = [item for item in items if isinstance(item, Trial)]
-    if not log.sheet or sum(map(size_of, trials)) < _TOSSES_BEYOND_CHANCE:
-        return False
-    content = b"|".join(
-        repr((trial.tosser, trial.coin, trial.number)).encode()
-        + trial.landings.tobytes()
-        + trial.same_side.tobytes()
-        for trial in trials
-    )
-    original = first_sheets.setdefault(content, log.sheet)
-    if original != log.sheet:
-        log.remark(f"An exact copy of the sheet {quoted(original)} was skipped")
-    return original != log.sheet
-
-
-def _fields(content: bytes, options: ReadOptions, account: Account) -> list[Fields]:
-    """The tables to read. Beside a record of tosses, a legend or a summary must not count too."""
-    tables: list[Table] = []
-    for sheet in _sheets(content):
-        log = Log(account, sheet.name)
-        tables += tables_on_their_side(sheet, log) or find_tables(sheet, log)
-    found = []
-    for table in _preferring(lambda table: table.lists_tosses, tables):
-        table = table if table.is_export else mend(gather(table, options))
-        found.append(fields_of(table, find_columns(table, options)))
-    useful = _preferring(_lists_tosses, found)
-    return [fields for fields in useful if _lists_tosses(fields) or holds_counts(fields)]
-
-
-def _preferring(is_better: Callable[[_Part], bool], parts: list[_Part]) -> list[_Part]:
-    """The better parts of a file if it has any, and otherwise all."""
-    verdicts = list(map(is_better, parts)) if len(parts) > 1 else []
-    if not any(verdicts):
-        return parts
-    for part, verdict in zip(parts, verdicts, strict=True):
-        if not verdict:
-            part.log.remark("Notes or totals apart from the tosses were skipped", part.lines)
-    return list(compress(parts, verdicts))
-
-
-def _lists_tosses(fields: Fields) -> bool:
-    if Role.SEQUENCE in fields:
-        return Role.FREQUENCY not in fields
-    return Role.SAME_SIDE in fields and (fields.is_export or not holds_counts(fields))
-
-
-def _sheets(content: bytes) -> list[Sheet]:
-    if not content.strip():
-        raise InputError("It is empty.")
-    for signature, name in _UNREADABLE_FORMATS.items():
-        if content.startswith(signature):
-            raise InputError(f"It is {name}. Save the tosses as CSV, plain text or xlsx.")
-    if content.startswith(b"PK\x03\x04"):
-        from fakecoin.files.workbook import read_workbook  # openpyxl is slow to import.
-
-        return read_workbook(content)
-    return [sheet for sheet in [read_text(content)] if sheet.rows]
+    def _working(
+        self, asked: QuestionError, grids: list[Grid], said: ReadOptions, failures: list[InputError]
+    ) -> Iterator[tuple[str, ReadOptions]]:
+        """The answers that give a result. One that raises a new question is taken further."""
+        for text, answer in asked.answers.items():
+            try:
+                if (options := said.updated(answer)) != said:
+                    self._interpret(grids, options, Account(""))
+                    yield text, answer
+            except QuestionError as further:
+                for more, rest in islice(self._working(further, grids, options, failures), 4):
+                    yield f"{text}; {more}", answer.updated(rest)
+            except InputError as error:
+                failures.append(error)
 
 
 def _no_tosses(account: Account) -> InputError:
-    seen = ", ".join(quoted(column.heading or column.example, 20) for column in account.columns[:6])
+    if account.layout and account.unit == "flips" and Role.SEQUENCE not in account.layout.columns:
+        return InputError("It has counts or same-side results, but not the flips themselves.")
+    seen = ", ".join(quoted(c.heading or c.first_cells[0], 20) for c in account.columns[:6])
     return InputError(
         f"No tosses were found{f' in its columns ({seen})' if seen else ''}. It needs a column of "
         "H and T, or counts such as “same_side” and “tosses”."
     )
+
+
+def _spellings(files: Sequence[ReadFile], field: str, *, by_file: bool = False) -> dict[str, str]:
+    """Each name's commonest spelling in all the files, or the name that it is merged into."""
+    names, exact = Counter[str](), set[str]()
+    for file in files:
+        for parsed in file.tables:
+            default = stem_of(file.account.file) if by_file else ""
+            names.update(own := [getattr(e.item, field) or default for e in parsed.entries])
+            exact.update(own if parsed.layout.is_export else ())
+    ranked = sorted(names, key=lambda name: (name not in exact, -names[name]))
+    usual = {name_key(name): name for name in reversed(ranked)}
+    spellings = {name: name if name in exact else usual[name_key(name)] for name in names}
+    for old, new in {old: new for file in files for old, new in file.options.merge.items()}.items():
+        merged = [
+            name for name, now in spellings.items() if name and name_key(now) == name_key(old)
+        ]
+        spellings |= dict.fromkeys(merged, usual.get(name_key(new), new))
+    for file in files:
+        for name in dict.fromkeys(getattr(entry.item, field) for entry in file.entries):
+            if spellings.get(name, name) != name:
+                Log(file.account).remark(
+                    f"{quoted(name)} was taken to be {quoted(spellings[name])}"
+                )
+    return spellings
+
+
+def _study(files: Sequence[ReadFile], *, by_file: bool) -> StudyReading:
+    """With ``by_file``, the rows that name no tosser are their file's."""
+    tossers, coins = _spellings(files, "tosser", by_file=by_file), _spellings(files, "coin")
+    items: list[Trial | Tally] = []
+    for file in files:
+        default, first = stem_of(file.account.file) if by_file else "", len(items)
+        for item, *_ in file.entries:
+            tosser, coin = tossers[item.tosser or default], coins[item.coin]
+            is_right = tosser == item.tosser and coin == item.coin
+            items.append(item if is_right else replace(item, tosser=tosser, coin=coin))
+        file.account.items = items[first:]
+    trials = tuple(item for item in items if isinstance(item, Trial))
+    tallies = tuple(item for item in items if isinstance(item, Tally))
+    return StudyReading(tuple(file.account for file in files), Study(trials, tallies))
+
+
+def _sequences(file: ReadFile, names: Mapping[str, str]) -> Iterator[NamedSequence]:
+    """One a trial. The id is empty where the file gives none."""
+    trials_of, seen = Counter(names[entry.item.tosser] for entry in file.entries), Counter[str]()
+    for parsed in file.tables:
+        layout, sheet = parsed.layout, parsed.table.body.log.sheet
+        numbered = [
+            parsed.table.headings[at].lower() for at in layout.positions.get(Role.TRIAL, [])
+        ]
+        labels = {True: "fake", False: "real"} if layout.titles is Role.LABEL else {}
+        for trial, _, is_fake, columns in parsed.entries:
+            assert isinstance(trial, Trial)
+            seen[name := names[trial.tosser]] += 1
+            own = trial.number if "id" in numbered or not name else ""
+            if not own and name and trials_of[name] > 1:
+                own = f"{name} {labels.get(bool(is_fake)) or trial.number or seen[name]}"
+            source = trial.dataset or ("" if layout.is_export else sheet or file.account.file)
+            yield NamedSequence(own or name, trial.landings, is_fake, source, name, columns)

@@ -25,7 +25,7 @@ def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
     page.get_by_role("button", name="Remove this file").first.click()
     expect(page.get_by_text("It is empty")).to_be_hidden()
 
-    page.get_by_text("Correct how it is read").click()
+    page.get_by_text("More corrections").click()
     page.get_by_label("For a failed toss").fill("F")
     page.get_by_role("button", name="Read it again").click()
     corrected = page.get_by_text("Failed tosses were left out: 14 (lines 2–5)")
@@ -35,3 +35,28 @@ def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
     page.wait_for_url("**/audit*")
     expect(page.get_by_text("Does a coin land")).to_be_hidden()
     expect(corrected).to_be_visible()
+
+
+def test_pasted_cells_are_shown_and_their_roles_and_names_changed_in_place(app, visit):
+    page = visit(f"{app.url}/study?data=upload")
+    page.get_by_text("Or paste them").click()
+    page.get_by_label("Pasted text").fill(
+        "name\tmetal\tstart\tsequence\n"
+        "Tosser A\t<b>brass</b>\th\thhthhtthht\n"
+        "Tosser A2\tsteel\tt\tttthhhthth\n"
+    )
+    page.get_by_role("button", name="Read the text").click()
+    expect(page.get_by_text("2 tossers, 11 heads, 10 on the same side")).to_be_visible()
+    expect(page.get_by_text("<b>brass</b>")).to_be_visible()
+
+    def choose(box, option):
+        page.get_by_role("combobox", name=box).fill(option)
+        page.get_by_role("option", name=option, exact=True).click()
+
+    choose("metal", "Coin")
+    expect(page.get_by_text("2 tossers, 2 coins, 11 heads")).to_be_visible()
+    page.get_by_text("Merge names").click()
+    choose("This person or coin", "Tosser A2")
+    choose("is the same as", "Tosser A")
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_text("1 tosser, 2 coins, 11 heads")).to_be_visible()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import openpyxl
 
 from fakecoin.files import File, ReadOptions, read_study
+from fakecoin.study.data import Tally
 
 WORDS = {"h": "Heads", "t": "Tails", "x": "x"}
 
@@ -95,3 +96,22 @@ def read(content, **options):
 
 def remarks_of(reading):
     return [str(remark) for account in reading.accounts for remark in account.remarks]
+
+
+def listed(tosser, coin, starts, landings):
+    """A trial as `described` gives it. One start begins a chain, and none leaves all unknown."""
+    if len(starts) == 1:
+        starts += landings[:-1]
+    return tosser, coin, starts or "?" * len(landings), landings
+
+
+def counted(tosser, coin, **counts):
+    return astuple(Tally(tosser, coin, **counts))
+
+
+def described(study):
+    def letters(sides):
+        return "".join({1: "h", 0: "t", -1: "?"}[side] for side in sides.tolist())
+
+    trials = [(t.tosser, t.coin, letters(t.starts), letters(t.landings)) for t in study.trials]
+    return trials + [astuple(tally) for tally in study.tallies]

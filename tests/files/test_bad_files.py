@@ -79,11 +79,13 @@ def workbook_with_rows(xml):
         (
             "[Content_Types].xml",
             "<Default",
-            f'<Override PartName="/xl/t.xml" ContentType="{kind}"/>',
+            f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/>',
         ),
     ]:
         parts[name] = parts[name].replace(mark, addition + mark, 1)
-    parts["xl/t.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{"ht" * 15_000}</t></si></sst>'
+    parts["xl/sharedStrings.xml"] = (
+        f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{"ht" * 15_000}</t></si></sst>'
+    )
     return archive(parts)
 
 
@@ -93,10 +95,10 @@ def workbook_with_rows(xml):
         (b" \n", "It is empty"),
         (b"person,start,sequence\n", "No tosses were found"),
         (b"start,sequence\nh,xxxx\n", "No tosses were found"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected Excel file"),
-        (b"\x81\x8d\x8f\x90\x9d", "neither text nor an xlsx workbook"),
-        (archive({"tosses.csv": "hht"}), "archive, but no xlsx workbook"),
-        (workbook(Sheet=[["hht"]])[:-40], "workbook is damaged"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "damaged or very large workbook"),
+        (b"\x81\x8d\x8f\x90\x9d", "neither text nor a workbook"),
+        (archive({"tosses.csv": "hht"}), "another kind of archive"),
+        (workbook(Sheet=[["hht"]])[:-40], "damaged or very large workbook"),
     ],
     ids=range(7),
 )
@@ -120,11 +122,14 @@ TOO_LARGE = {
     "larger than 50 MB": lambda: b"h" * (50 * 2**20 + 1),
     "more than 2,000,000 rows": lambda: b"h\n" * 2_000_001,
     "more than 12,000,000 cells": lambda: b"," * 12_000_001,
-    "more than 200,000 rows that": lambda: b"hhtthhtthh\n" * 200_001,
+    "more than 200,000 trials": lambda: b"hhtthhtthh\n" * 200_001,
     "more than 20,000,000 tosses": lambda: (b"ht" * 500_000 + b"\n") * 21,
-    "unpacks to more than 100 MB": lambda: archive({"xl/a.xml": bytes(101 * 2**20)}),
-    "over 100 times its size": lambda: workbook_with_rows("<row>" + "<c/>" * 10**6 + "</row>"),
-    "than 2,000,000 rows": lambda: workbook_with_rows('<row r="9999999999"/>'),
+    "very large workbook": lambda: workbook_with_rows(
+        '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
+    ),
+    "than 12,000,000 cells": lambda: workbook_with_rows(
+        '<row r="1000000"><c r="M1000000"><v>1</v></c></row>'
+    ),
     "than 52,428,800 characters": lambda: workbook_with_rows(
         '<row><c t="s"><v>0</v></c></row>' * 9000
     ),
@@ -154,6 +159,6 @@ def test_files_past_a_limit_are_refused_under_caps_on_memory_and_time(tmp_path):
 
 def test_reading_text_imports_no_slow_library():
     program = (
-        "import sys, fakecoin.cli.reading; print({'pandas', 'openpyxl', 'scipy'} & {*sys.modules})"
+        "import sys, fakecoin.cli.reading; print({'pandas', 'pyarrow', 'scipy'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

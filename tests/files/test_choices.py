@@ -65,38 +65,42 @@ def test_chosen_letters_leave_h_and_t_alone():
 
 def test_one_trial_in_other_letters_is_named():
     content = [*(t.keys for t in TRIALS), "jkkjjkjjkkkjkj"]
-    assert "say which is heads to use them (line 21)" in " ".join(remarks_of(read(content)))
+    assert "“jkkjjkjjkkkjkj” was skipped (line 21)" in " ".join(remarks_of(read(content)))
     with_it = totals_of(read(content, heads="j", tails="k").study)
     assert with_it.tosses == true_totals(TRIALS).tosses + 14
 
 
 def test_two_columns_of_tosses_are_asked_about():
     content = ["mine,yours", "hhhhhhhhht,tttttttttt"]
-    assert totals_of(answered(content, "mine (1)")).heads == 9
+    assert totals_of(answered(content, "“mine”")).heads == 9
 
 
 def test_two_unexplained_columns_of_sides_are_asked_about():
     content = [f"{t.start},{t.valid[0]}" for t in TRIALS]
-    assert "Which column holds the tosses" in str(question_about(content))
+    assert "Which holds the tosses" in str(question_about(content))
 
 
 def test_a_bare_grid_is_asked_about():
-    content = ["1,2,3", *["h,t,t"] * 12]
-    assert [len(trial.landings) for trial in answered(content, "Each column").trials] == [12] * 3
-    assert [len(trial.landings) for trial in answered(content, "Each row").trials] == [3] * 12
+    content = ["1,2,3", *["h,t,t", "t,h,h"] * 6]
+    assert [
+        len(trial.landings) for trial in answered(content, "each column is a trial").trials
+    ] == [12] * 3
+    assert [len(trial.landings) for trial in answered(content, "each row is a trial").trials] == [
+        3
+    ] * 12
 
 
 def test_a_start_typed_into_every_sequence_is_asked_about():
     content = [f"{t.start},{t.start}{t.keys}" for t in TRIALS]
-    assert totals_of(answered(content, "It is the start")) == true_totals(TRIALS)
-    assert totals_of(answered(content, "It is a toss")).tosses == true_totals(TRIALS).tosses + 20
+    assert totals_of(answered(content, "it is the start")) == true_totals(TRIALS)
+    assert totals_of(answered(content, "it is a toss")).tosses == true_totals(TRIALS).tosses + 20
 
 
 def test_a_start_repeated_down_each_trial_is_asked_about():
     content = ["trial,start,result", *(f"{t.number},{t.start},{k}" for t in TRIALS for k in t.keys)]
-    assert totals_of(answered(content, "Only the first")) == true_totals(TRIALS)
+    assert totals_of(answered(content, "only the first")) == true_totals(TRIALS)
     same_side = sum(t.keys.count(t.start) for t in TRIALS)
-    assert totals_of(answered(content, "Every toss")).same_side == same_side
+    assert totals_of(answered(content, "every toss")).same_side == same_side
 
 
 def test_a_trick_tosser_is_not_asked_about():
@@ -122,13 +126,13 @@ def test_start_rules(content, rule, totals):
 
 
 def test_the_same_start_needs_a_side():
-    assert "heads up, or tails up" in str(question_about("hhhtxthhth", start="same"))
+    assert "heads or tails up" in str(question_about("hhhtxthhth", start="same"))
 
 
 def test_an_unreadable_start_is_named():
-    reading = read(["start,sequence", "king,hhthhtthht"])
+    reading = read(["start,sequence", "king,hhthhtthht", "h,t"])
     assert "The start “king” is neither heads nor tails (line 2)" in remarks_of(reading)
-    assert totals_of(reading.study).same_side_of == 0
+    assert totals_of(reading.study).same_side_of == 10
 
 
 def test_a_call_is_not_taken_for_a_start():

@@ -44,7 +44,7 @@ def test_names_stay_text():
 
 def test_unknown_headings_can_be_explained():
     content = ["who,k,m", "A,6,10"]
-    with pytest.raises(InputError, match="No tosses were found in its columns"):
+    with pytest.raises(InputError, match="What do “k” and “m” count"):
         read(content)
     assert totals_of(read(content, columns={"same_side": "k", "tosses": "m"}).study) == (
         10,
@@ -57,7 +57,7 @@ def test_unknown_headings_can_be_explained():
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("B,600,500", "line 3, the counts come to more than its 500 tosses"),
+        ("B,600,500", "line 3, the counts come to over 500 tosses"),
         ("B,0.504,500", "line 3, “same_side” is “0.504”"),
         ("B,-3,500", "line 3, “same_side” is “-3”"),
         ("B,,500", "line 3, “same_side” is “”"),

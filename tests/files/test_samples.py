@@ -42,8 +42,8 @@ def test_account_says_what_was_used_and_what_was_skipped():
     ]
     assert (account.tosses, account.failed) == (160, 6)
     assert list(map(str, account.remarks[:2])) == [
-        "The stray character “u” was skipped: 6 (lines 2–5)",
         "Failed tosses were left out: 6 (lines 3–5)",
+        "The stray character “u” was skipped: 6 (lines 2–5)",
     ]
     trial = reading.study.trials[1]
     assert (trial.tosser, trial.coin, trial.line, trial.date) == ("NA", "0.50EUR", 3, None)

@@ -53,7 +53,7 @@ FORMS = {
     "header with the sequence first": lambda ts: ["Sequence,Start,Coin,Date", *script(ts)],
     "header without a line break": lambda ts: SCRIPT + "\n".join(script(ts)),
     "header with other separators": lambda ts: [HEADER.replace(",", ";"), *lines(ts)],
-    "unknown headings": lambda ts: ["quand,pièce,côté,lancers", *script(ts)],
+    "unknown headings": lambda ts: ["quand,pièce,start,lancers", *script(ts)],
     "Dutch headings": lambda ts: ["Naam;Nr;Munt;Beginzijde;Worpen", *lines(ts, ";")],
     "German headings": lambda ts: ["Name;Durchgang;Münze;Startseite;Ergebnis", *lines(ts, ";")],
     "headings as questions": lambda ts: [

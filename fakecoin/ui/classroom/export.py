@@ -6,8 +6,7 @@ import streamlit as st
 
 from fakecoin.classroom import Coin, Entry, Instructor, Room, Task
 from fakecoin.files.export import rows_to_csv
-from fakecoin.files.fields import FORMAT_VERSION
-from fakecoin.files.options import Role
+from fakecoin.files.layout import FORMAT_VERSION, Role
 from fakecoin.ui import handoff
 from fakecoin.ui.classroom.judging import judged
 

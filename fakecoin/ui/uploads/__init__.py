@@ -4,7 +4,6 @@ A widget returns the same object until its files or corrections change, on which
 """
 
 from fakecoin.files import read_recodings, read_sequences, read_study
-from fakecoin.files.readings import join_sequences, join_studies
 from fakecoin.flips import NamedSequence
 from fakecoin.study.data import Study
 from fakecoin.ui.uploads.panel import upload_panel
@@ -12,18 +11,20 @@ from fakecoin.ui.uploads.shelf import Shelf
 
 
 def upload_study() -> Study | None:
-    shelf = Shelf("study-files", read_study, join_studies).kept()
-    upload_panel(shelf, "Toss files (CSV, text or Excel)", has_starts=True)
+    shelf = Shelf("study-files", read_study).kept()
+    upload_panel(shelf, "Toss files (CSV, text or a spreadsheet)", has_starts=True)
     return shelf.reading.study if shelf.reading else None
 
 
 def upload_recodings() -> Study | None:
-    shelf = Shelf("recoded-files", read_recodings, join_studies).kept()
-    upload_panel(shelf, "Re-coded trials (CSV, text or Excel)")
+    shelf = Shelf("recoded-files", read_recodings).kept()
+    upload_panel(shelf, "Re-coded trials (CSV, text or a spreadsheet)")
     return shelf.reading.study if shelf.reading else None
 
 
 def upload_sequences(key: str = "sequences") -> list[NamedSequence]:
-    shelf = Shelf(f"{key}-files", read_sequences, join_sequences).kept()
-    upload_panel(shelf, "One sequence a line, or a table with a flips column (CSV, text or Excel)")
+    shelf = Shelf(f"{key}-files", read_sequences).kept()
+    upload_panel(
+        shelf, "One sequence a line, or a table with a flips column (CSV, text or a spreadsheet)"
+    )
     return shelf.reading.sequences if shelf.reading else []

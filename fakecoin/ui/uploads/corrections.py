@@ -1,13 +1,15 @@
-"""Forms in which a visitor answers a question about a file, or corrects how it is read."""
+"""Where a visitor answers a question about a file, or corrects how it is read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 import streamlit as st
 
-from fakecoin.files import Account, Direction, ReadOptions, Role, StartRule
-from fakecoin.files.options import NO_COLUMN
+from fakecoin.files import Account, Direction, ReadOptions, Role, Shape, StartRule
+from fakecoin.files.account import ShownColumn
+from fakecoin.files.layout import NONE
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.shelf import Shelf
@@ -18,103 +20,233 @@ START_ANSWERS = {
     "All started tails up": ReadOptions(start=StartRule.TAILS),
 }
 
+_COLUMNS_AT_FIRST = 12
+_MOST_NAMES = 2_000
 _ROLES = {
+    NONE: "Not used",
     Role.SEQUENCE: "Heads and tails",
     Role.TOSSER: "Person",
     Role.TRIAL: "Trial or id",
+    Role.TOSS_NUMBER: "Toss number",
+    Role.LABEL: "Real or fake",
+    Role.DATASET: "Data set",
+    Role.HEADS: "Heads",
+    Role.TAILS: "Tails",
 }
-_SEQUENCE_ROLES = {Role.LABEL: "Real or fake"}
-_STUDY_ROLES = {Role.START: "Start side", Role.COIN: "Coin", Role.DATE: "Date"}
-_COUNT_ROLES = {
+_STUDY_ROLES = {
+    Role.START: "Start side",
+    Role.COIN: "Coin",
+    Role.DATE: "Date",
     Role.SAME_SIDE: "Same side",
-    Role.HEADS: "Count of heads",
-    Role.TOSSES: "Count of tosses",
+    Role.OTHER_SIDE: "Other side",
+    Role.TOSSES: "Number of tosses",
+    Role.FREQUENCY: "How often",
+    Role.HEADS_FROM_HEADS: "Heads, then heads",
+    Role.TAILS_FROM_HEADS: "Heads, then tails",
+    Role.HEADS_FROM_TAILS: "Tails, then heads",
+    Role.TAILS_FROM_TAILS: "Tails, then tails",
+    Role.STARTED_HEADS: "Started heads",
+    Role.STARTED_TAILS: "Started tails",
 }
-_START_RULES = {
-    StartRule.FILE: "As the file says",
-    StartRule.CHAINED: "Where the last toss landed",
-    StartRule.SAME: "Always on the side given for the trial",
-    StartRule.HEADS: "Always heads up",
-    StartRule.TAILS: "Always tails up",
-    StartRule.INCLUDED: "The sequence includes the start, as its first letter",
+_SEVERAL = {Role.SEQUENCE, Role.TOSSER}
+"""Roles that a second column joins. Any other moves to the column that is given it."""
+_TITLES = {Role.TOSSER: "People", Role.COIN: "Coins", Role.TRIAL: "Trials", Role.DATASET: "Parts"}
+_WORDS = {
+    "heads": ("Word for heads", "h or 1"),
+    "tails": ("Word for tails", "t or 0"),
+    "failed": ("For a failed toss", "x"),
+    "missing": ("For padding", "NA"),
+    "header": ("Line of the headings", "1, none or side"),
+    "separator": ("Between cells", ", or tab"),
 }
+_CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "start": (
+        "How tosses start",
+        {
+            StartRule.CHAINED: "Where the last toss landed",
+            StartRule.SAME: "Always as their trial did",
+            StartRule.HEADS: "Always heads up",
+            StartRule.TAILS: "Always tails up",
+            StartRule.INCLUDED: "The first letter is the start",
+        },
+    ),
+    "shape": (
+        "Each row holds",
+        {
+            Shape.TRIALS: "A whole trial",
+            Shape.TOSSES: "One toss",
+            Shape.COUNTS: "Counts",
+            Shape.RUNNING_TOTALS: "Running totals",
+            Shape.PERCENTAGES: "Percentages",
+            Shape.SHARES: "Shares of 1",
+        },
+    ),
+    "trials_in": (
+        "Several columns of tosses",
+        {Direction.ROWS: "Make one trial a row", Direction.COLUMNS: "Each hold their own"},
+    ),
+    "titles": ("Their titles name", _TITLES),
+    "sheets": ("The sheets name", _TITLES),
+    "blanks": ("A blank name is", {"above": "The one above", "empty": "Not known"}),
+    "dates": ("05/03 is", {"day-first": "5 March", "month-first": "May 3"}),
+    "encoding": (
+        "If names look wrong, try",
+        {
+            "utf-8": "Unicode (UTF-8)",
+            "cp1252": "Western European",
+            "cp1250": "Central European",
+            "cp1251": "Cyrillic",
+            "cp1253": "Greek",
+            "cp1254": "Turkish",
+            "cp1255": "Hebrew",
+            "cp1256": "Arabic",
+            "cp1257": "Baltic",
+            "mac-roman": "Old Mac",
+            "cp932": "Japanese",
+            "gb18030": "Simplified Chinese",
+            "big5": "Traditional Chinese",
+            "cp949": "Korean",
+        },
+    ),
+}
+
+
+def _change(shelf: Shelf[Any], names: Sequence[str], changes: ReadOptions) -> None:
+    for name in names:
+        shelf.correct(name, shelf.files[name].options.updated(changes))
 
 
 def answer_buttons(shelf: Shelf[Any], account: Account, answers: Mapping[str, ReadOptions]) -> None:
-    options = shelf.uploads[account.file].options
     with st.container(horizontal=True):
         for answer, changes in answers.items():
             st.button(
-                plain(answer),
+                plain(answer[0].upper() + answer[1:]),
                 key=f"{shelf.key}-{account.file}-answer-{answer}",
-                on_click=shelf.correct,
-                args=(account.file, options.updated(changes)),
+                on_click=_change,
+                args=(shelf, [account.file], changes),
+                wrap=True,
             )
 
 
-def correction_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
-    options = shelf.uploads[account.file].options
-    # Once the options change, the form starts afresh from what was then read.
-    key = f"{shelf.key}-{account.file}-{options}"
-    roles = _ROLES | (_STUDY_ROLES if has_starts else _SEQUENCE_ROLES)
-    if has_starts and not any(column.role is Role.SEQUENCE for column in account.columns):
-        roles |= _COUNT_ROLES
+def preview(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
+    """The first rows, with each column's role above it."""
+    columns, name = account.columns, account.file
+    key = f"{shelf.key}-{name}"
+    if len(columns) > _COLUMNS_AT_FIRST and not st.toggle("Show every column", key=f"{key}-all"):
+        chosen = sorted(columns, key=lambda column: not column.role)[:_COLUMNS_AT_FIRST]
+        columns = [column for column in columns if column in chosen]
+    roles = {column.numbers[0]: (column.numbers, column.role) for column in account.columns}
+    # Once the options change, the boxes start afresh from what was then read.
+    key += shelf.files[name].options.flags
+
+    def give_role(box: str, first: int) -> None:
+        changes = _with_role(roles, first, st.session_state[box])
+        _change(shelf, [name], ReadOptions(columns=changes))
+
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        for column in columns:
+            labels = _ROLES | (_STUDY_ROLES if has_starts else {})
+            now = column.role or NONE
+            labels.setdefault(now, now.replace("_", " ").capitalize())
+            with st.container(width=170, gap="xsmall"):
+                box = f"{key}-{column.numbers[0]}"
+                st.selectbox(
+                    plain(f"What {column} holds"),
+                    labels,
+                    list(labels).index(now),
+                    labels.__getitem__,
+                    box,
+                    on_change=give_role,
+                    args=(box, column.numbers[0]),
+                    label_visibility="collapsed",
+                )
+                st.html(_cells(column))
+
+
+def _with_role(
+    roles: Mapping[int, tuple[Sequence[int], Role | None]], first: int, role: str
+) -> dict[Role, str]:
+    """The columns of the roles that change, when one column is given a role."""
+    numbers, old = roles[first]
+    changes = {}
+    for changed in {old, None if role == NONE else Role(role)}:
+        kept = [own for at, (own, now) in roles.items() if now is changed and at != first]
+        if changed == role:
+            kept = [*kept, numbers] if changed in _SEVERAL else [numbers]
+        if changed:
+            changes[changed] = (
+                ",".join(str(n) for n in sorted(n for own in kept for n in own)) or NONE
+            )
+    return changes
+
+
+def _cells(column: ShownColumn) -> str:
+    heading = column.heading if len(column.numbers) == 1 and column.heading else str(column)
+    cells = "".join(f"<div>{escape(cell) or '&nbsp;'}</div>" for cell in column.first_cells)
+    unused = "" if column.role else " unused"
+    return f'<div class="file-column{unused}"><b>{escape(heading[:200])}</b>{cells}</div>'
+
+
+def settings_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
+    options = shelf.files[account.file].options
+    key, said = f"{shelf.key}-{account.file}-{options.flags}", options.said
+    chosen: dict[str, Any] = {}
     with st.form(key, border=False):
-        columns = _column_choices(account, roles, key)
         with st.container(horizontal=True):
-            heads, tails, failed = (
-                st.text_input(label, value, 20, f"{key}-{label}", placeholder=usual, width=155)
-                for label, value, usual in [
-                    ("Letter for heads", options.heads, "h or 1"),
-                    ("Letter for tails", options.tails, "t or 0"),
-                    ("For a failed toss", options.failed, "x"),
-                ]
-            )
-            rules = list(_START_RULES) if has_starts else [StartRule.FILE, StartRule.INCLUDED]
-            start = st.selectbox(
-                "How tosses start",
-                rules,
-                rules.index(options.start) if options.start in rules else 0,
-                _START_RULES.__getitem__,
-                f"{key}-rule",
-                width=380,
-            )
-            trials_in = options.trials_in and st.selectbox(
-                "Trials run along", Direction, [*Direction].index(options.trials_in), width=155
-            )
+            for name, (label, usual) in _WORDS.items():
+                text = st.text_input(
+                    label, said.get(name, ""), 20, f"{key}-{name}", placeholder=usual, width=155
+                )
+                chosen[name] = text.strip() or text[:1] * (name == "separator")
+        with st.container(horizontal=True):
+            for name, (label, choices) in _CHOICES.items():
+                if has_starts or name != "dates":
+                    index = list(choices).index(said[name]) if said.get(name) in choices else None
+                    chosen[name] = st.selectbox(
+                        label,
+                        choices,
+                        index,
+                        choices.__getitem__,
+                        f"{key}-{name}",
+                        placeholder="As the file suggests",
+                        width=240,
+                    )
         with st.container(horizontal=True, vertical_alignment="center"):
             submitted = st.form_submit_button("Read it again", type="primary")
-            for_all = len(shelf.uploads) > 1 and st.checkbox(
-                "Use these letters and starts for every file", key=f"{key}-all"
-            )
-    if not submitted:
+            is_reset = bool(said) and st.form_submit_button("Undo all corrections")
+            for_all = len(shelf.files) > 1 and st.checkbox("For every file", key=f"{key}-every")
+    if submitted or is_reset:
+        with reporting_errors():
+            fields = {name: value or vars(ReadOptions())[name] for name, value in chosen.items()}
+            for name in list(shelf.files) if for_all else [account.file]:
+                corrected = replace(shelf.files[name].options, **fields)
+                shelf.correct(name, ReadOptions() if is_reset else corrected)
+            st.rerun()
+
+
+def merge_form(shelf: Shelf[Any], names: Sequence[str]) -> None:
+    """Two spellings of one person or coin. A merge holds for all the files."""
+    merges = {old: new for file in shelf.files.values() for old, new in file.options.merge.items()}
+    if len(names) < 2 and not merges:
         return
-    with reporting_errors():
-        shared = ReadOptions(heads=heads.strip(), tails=tails.strip(), failed=failed, start=start)
-        for name, upload in shelf.uploads.items() if for_all else ():
-            own = upload.options
-            shelf.correct(name, replace(shared, columns=own.columns, trials_in=own.trials_in))
-        columns = {**options.columns, **columns}
-        shelf.correct(account.file, replace(shared, columns=columns, trials_in=trials_in))
-        st.rerun()
+    key = f"{shelf.key}-merge-{len(merges)}"
 
+    def merge() -> None:
+        old, new = st.session_state[f"{key}-old"], st.session_state[f"{key}-new"]
+        if old and new and old != new:
+            _change(shelf, list(shelf.files), ReadOptions(merge={old: new}))
 
-def _column_choices(account: Account, roles: dict[Role, str], key: str) -> dict[Role, str]:
-    """The roles that the visitor has moved to another column."""
-    labels = {NO_COLUMN: "None"} | {
-        str(column.number): f"{column.heading or f'Column {column.number}'}: {column.example[:16]}"
-        for column in account.columns
-    }
-    found = {column.role: str(column.number) for column in account.columns}
-    moved = {}
-    st.markdown("Which column holds what?")
-    with st.container(horizontal=True):
-        for role, label in roles.items():
-            now = found.get(role, NO_COLUMN)
-            index = list(labels).index(now)
-            choice = st.selectbox(
-                label, labels, index, labels.__getitem__, f"{key}-{role}", width=155
-            )
-            if choice != now:
-                moved[role] = choice
-    return moved
+    def part() -> None:
+        for name, file in list(shelf.files.items()):
+            shelf.correct(name, replace(file.options, merge={}))
+
+    with (
+        st.expander("Merge names", icon=":material/merge:"),
+        st.form(key, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        for side, label in ("old", "This person or coin"), ("new", "is the same as"):
+            st.selectbox(label, names[:_MOST_NAMES], None, key=f"{key}-{side}", width=240)
+        st.form_submit_button("Merge", on_click=merge)
+        if merges:
+            st.form_submit_button("Undo the merges", on_click=part)

@@ -1,26 +1,37 @@
 """The uploader, and under it the account of how each file was read."""
 
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from fakecoin.files import Account, QuestionError
 from fakecoin.files.account import NO_STARTS
+from fakecoin.report.reading import cautions, details, names_in, totals
 from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.tape import add_style
 from fakecoin.ui.text import plain
-from fakecoin.ui.uploads.corrections import START_ANSWERS, answer_buttons, correction_form
+from fakecoin.ui.uploads.corrections import (
+    START_ANSWERS,
+    answer_buttons,
+    merge_form,
+    preview,
+    settings_form,
+)
 from fakecoin.ui.uploads.intake import take_files
 from fakecoin.ui.uploads.shelf import Shelf
 
 _PROBLEMS_SHOWN = 3
 _REMARKS_SHOWN = 5
+_NOT_IN_THE_PREVIEW = "Letters", "Start sides"
 
 
 def upload_panel(shelf: Shelf[Any], label: str, *, has_starts: bool = False) -> None:
+    add_style(Path(__file__).with_name("preview.css"))
     take_files(shelf, label)
     if shelf.is_stale:
-        with heavy_job("Reading the files…") as report:
-            shelf.refresh(report)
+        with heavy_job("Reading the files…"):
+            shelf.refresh()
     skipped = [account for account in shelf.accounts if account.problem]
     read = [account for account in shelf.accounts if not account.problem]
     for account in skipped[:_PROBLEMS_SHOWN]:
@@ -31,6 +42,7 @@ def upload_panel(shelf: Shelf[Any], label: str, *, has_starts: bool = False) -> 
     if read:
         with st.container(border=True, key=f"{shelf.key}-accounts"):
             _accounts(shelf, read, has_starts)
+            merge_form(shelf, names_in(read))
 
 
 def _problem(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
@@ -42,11 +54,12 @@ def _problem(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
             answer_buttons(shelf, account, problem.answers)
         else:
             st.error(f"**{name}** is left out. {plain(str(problem))}", icon=":material/error:")
+        preview(shelf, account, has_starts)
         _actions(shelf, account, has_starts)
 
 
 def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> None:
-    accounts = sorted(accounts, key=lambda account: not account.cautions)
+    accounts = sorted(accounts, key=lambda account: not cautions(account))
     account = accounts[0]
     if len(accounts) > 1:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -57,15 +70,17 @@ def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> N
                 key=f"{shelf.key}-remove-all",
                 type="tertiary",
                 on_click=shelf.remove,
-                args=tuple(shelf.uploads),
+                args=tuple(shelf.files),
             )
         _overview(accounts)
         by_name = {account.file: account for account in accounts}
         account = by_name[
             st.selectbox("See how a file was read", by_name, key=f"{shelf.key}-chosen")
         ]
-    st.markdown(f":material/check_circle: **{plain(account.file)}**: {account.summary}")
-    lines = [f"**{name}:** {plain(text)}" for name, text in account.details.items()]
+    st.markdown(f":material/check_circle: **{plain(account.file)}**: {totals(account)}")
+    preview(shelf, account, has_starts)
+    shown = {name: text for name, text in details(account).items() if name in _NOT_IN_THE_PREVIEW}
+    lines = [f"**{name}:** {plain(text)}" for name, text in shown.items()]
     remarks = [f"- {plain(str(remark))}" for remark in account.remarks]
     st.markdown("  \n".join(lines) + "\n" + "\n".join(remarks[:_REMARKS_SHOWN]))
     if more := remarks[_REMARKS_SHOWN:]:
@@ -81,8 +96,8 @@ def _overview(accounts: list[Account]) -> None:
             "File": [account.file for account in accounts],
             "Kept": [account.tosses for account in accounts],
             "Failed": [account.failed for account in accounts],
-            "Read as": [account.layout for account in accounts],
-            "Worth a look": ["; ".join(account.cautions[:3]) for account in accounts],
+            "Read as": [account.shape for account in accounts],
+            "Worth a look": ["; ".join(cautions(account)[:3]) for account in accounts],
         },
         hide_index=True,
         height="auto" if len(accounts) <= 6 else 248,
@@ -95,7 +110,7 @@ def _overview(accounts: list[Account]) -> None:
 def _actions(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
     key = f"{shelf.key}-{account.file}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_open = bool(account.columns) and st.toggle("Correct how it is read", key=f"{key}-open")
+        is_open = st.toggle("More corrections", key=f"{key}-open")
         st.button(
             "Remove this file",
             key=f"{key}-remove",
@@ -105,4 +120,4 @@ def _actions(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
             args=(account.file,),
         )
     if is_open:
-        correction_form(shelf, account, has_starts)
+        settings_form(shelf, account, has_starts)

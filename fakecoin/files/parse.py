@@ -1,0 +1,488 @@
+"""Step 3, parse: a table becomes trials and tallies, by its layout and with no guessing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from fakecoin.errors import InputError
+from fakecoin.files import words
+from fakecoin.files.account import FAILED_TOSSES, NO_STARTS, QuestionError, quoted
+from fakecoin.files.alphabet import Alphabet, Decoded, decode
+from fakecoin.files.cells import Mask
+from fakecoin.files.layout import (
+    FORMAT_VERSION,
+    KEY_ROLES,
+    TALLY_ROLES,
+    Direction,
+    Layout,
+    ReadOptions,
+    Role,
+    Shape,
+    StartRule,
+    splits_among,
+)
+from fakecoin.files.load import require_at_most
+from fakecoin.files.tables import Table
+from fakecoin.files.words import Kind
+from fakecoin.flips import HEADS, TAILS, Flips, Ints
+from fakecoin.study.data import UNKNOWN, Tally, Trial, same_side_of
+
+MAX_TRIALS = 200_000
+MAX_TOSSES = 20_000_000
+MAX_COUNT = 10**9
+
+_BLANK = -2
+_ALWAYS = {StartRule.HEADS: HEADS, StartRule.TAILS: TAILS}
+_ABOUT = Role.TOSSER, Role.COIN, Role.TRIAL, Role.DATASET, Role.LABEL
+# Where a pair of counts goes in a tally, by the side on which those tosses started.
+_HOMES = {
+    (Role.SAME_SIDE, HEADS): (Role.HEADS_FROM_HEADS, Role.TAILS_FROM_HEADS),
+    (Role.SAME_SIDE, TAILS): (Role.TAILS_FROM_TAILS, Role.HEADS_FROM_TAILS),
+    (Role.SAME_SIDE, UNKNOWN): (Role.SAME_SIDE_ONLY, Role.OTHER_SIDE_ONLY),
+    (Role.HEADS, HEADS): (Role.HEADS_FROM_HEADS, Role.TAILS_FROM_HEADS),
+    (Role.HEADS, TAILS): (Role.HEADS_FROM_TAILS, Role.TAILS_FROM_TAILS),
+    (Role.HEADS, UNKNOWN): (Role.HEADS_FROM_UNKNOWN, Role.TAILS_FROM_UNKNOWN),
+}
+
+
+class Entry(NamedTuple):
+    """A trial or tally, with no tosser if the file names none, and what else its row says."""
+
+    item: Trial | Tally
+    line: int
+    is_fake: bool | None = None
+    columns: Mapping[str, str] = {}
+
+
+@dataclass
+class Parsed:
+    table: Table
+    layout: Layout
+    entries: list[Entry]
+
+
+class _Sides(NamedTuple):
+    """The outcomes of all records end to end, and how many are each record's."""
+
+    flat: Flips
+    sizes: Ints
+
+
+def parse(table: Table, layout: Layout, *, for_study: bool, unseen: str = "") -> Parsed:
+    """``unseen`` is a letter for a toss that was made, but whose side is not known."""
+    records = _Records(table, layout, unseen)
+    for version in set(records.texts(Role.FORMAT_VERSION) if layout.is_export else ()):
+        if version.strip() not in ("", *map(str, range(1, FORMAT_VERSION + 1))):
+            raise InputError(f"It is in format {quoted(version)}, which needs a newer fakecoin.")
+    has_flips = layout.columns.keys() & {Role.SEQUENCE, Role.HEADS, Role.TAILS}
+    entries = []
+    if layout.shape.lists_tosses and (for_study or has_flips):
+        entries += _trials(records, for_study=for_study)
+    if for_study and (not layout.shape.lists_tosses or TALLY_ROLES[0] in layout.columns):
+        entries += _tallies(records)
+    return Parsed(table, layout, entries)
+
+
+class _Records:
+    """A table by role. A record is a row, or where blocks stand side by side, a block's row."""
+
+    def __init__(self, table: Table, layout: Layout, unseen: str) -> None:
+        self.table, self.layout, self.unseen = table, layout, unseen
+        body, self.log = table.body, table.body.log
+        self.blocks = len(layout.outcomes) if layout.trials_in is Direction.COLUMNS else 1
+        self.row, self.block = (
+            self._flat(axis) for axis in np.ogrid[: self.blocks, : len(body)][::-1]
+        )
+        self.lines = body.lines[self.row]
+        self.words = [*body.texts, body.log.sheet]
+        self.cells = {role: self._cells(role) for role in layout.columns}
+        """For each role, indices into ``words``: by part, then by record."""
+        if layout.sheets:
+            self.cells.setdefault(layout.sheets, 0 * self.row[None] + len(body.texts))
+        if layout.titles and self.blocks > 1 and layout.titles not in layout.columns:
+            self.cells[layout.titles] = self.block[None] + len(self.words)
+            self.words += table.titles(layout.outcomes)
+
+    def _flat(self, by_block: Ints) -> Ints:
+        """Single tosses run down each block; whole trials stay in the order of their rows."""
+        whole = np.broadcast_to(by_block, (self.blocks, len(self.table.body)))
+        return whole.ravel("C" if self.layout.shape is Shape.TOSSES else "F")
+
+    def _cells(self, role: Role) -> Ints:
+        body = self.table.body
+        codes = body.codes[self.layout.positions[role]].astype(np.int64)
+        is_name = role in _ABOUT[:4] and (
+            role is not Role.TRIAL or self.layout.shape is Shape.TOSSES
+        )
+        if is_name and self.layout.blanks == "above" and not codes.all():
+            is_filled = (
+                codes != 0 if len(codes) == self.blocks else codes.any(axis=0, keepdims=True)
+            )
+            above = np.maximum.accumulate(is_filled * np.arange(len(body)), axis=1)
+            written, codes = codes, np.take_along_axis(codes, above, axis=1)
+            if len(lines := body.lines[(codes != written).any(axis=0)]):
+                self.log.remark(f"A blank {role} was taken to be the one above", lines)
+        if self.blocks == 1:
+            return codes
+        return self._flat(codes)[None] if len(codes) == self.blocks else codes[:, self.row]
+
+    def texts(self, role: Role, records: Ints | slice = slice(None)) -> list[str]:
+        parts = self.cells.get(role, 0 * self.row[None])[:, records].tolist()
+        texts = [list(map(self.words.__getitem__, part)) for part in parts]
+        return (
+            texts[0]
+            if len(texts) == 1
+            else [" ".join(row).strip() for row in zip(*texts, strict=True)]
+        )
+
+    def _alphabets(self, role: Role, keys: Sequence[str]) -> list[Alphabet]:
+        layout = self.layout
+        heads, tails, failed = keys if any(keys) else (layout.heads, layout.tails, layout.failed)
+        if role not in (Role.SEQUENCE, Role.START):
+            marks = {cell.lower() for cell in self.table.body.values(layout.positions[role][0])}
+            ticks = words.TICKS if marks <= words.TICKS else words.TICKS - {"x"}
+            ones, zeros = {*ticks, *words.SAME_WORDS, heads}, {*words.NO_WORDS, *words.OTHER_WORDS}
+            return [Alphabet(ones - {tails.lower()}, {*zeros, tails}, failed)]
+        pairs = [(heads, tails)] if Role.SEQUENCE in self.cells else []
+        pairs += [("h", "t")] + [("1", "0")] * (role is Role.SEQUENCE)
+        if role is Role.START and layout.start_sides:
+            pairs = [layout.start_sides.partition(",")[::2]]
+        return [
+            Alphabet([*words.HEADS_WORDS, one], [*words.TAILS_WORDS, zero], failed, self.unseen)
+            for one, zero in dict.fromkeys(pairs)
+            if one or zero
+        ]
+
+    def _decoded(self, role: Role) -> tuple[list[Decoded], Ints, list[str]]:
+        """Each distinct cell decoded once, its index by record and part, and its text."""
+        cells = self.cells[role].T
+        keys = [
+            self.cells.get(key, 0 * self.row[None])[0]
+            for key in KEY_ROLES
+            if Role.KEY_HEADS in self.cells
+        ]
+        firsts, indices = _distinct([cells.ravel(), *(key.repeat(cells.shape[1]) for key in keys)])
+        texts = list(map(self.words.__getitem__, cells.ravel()[firsts].tolist()))
+        own = list(
+            zip(*(self.texts(key, firsts // cells.shape[1]) for key in KEY_ROLES), strict=True)
+        )
+        alphabets = {key: self._alphabets(role, key) for key in set(own)}
+        decoded = map(decode, texts, map(alphabets.__getitem__, own), repeat(self.layout.missing))
+        return list(decoded), indices.reshape(cells.shape), texts
+
+    def sides(self, role: Role) -> _Sides:
+        decoded, indices, _ = self._decoded(role)
+        pieces, failed, strays, notes = zip(*decoded, strict=True)
+        sizes = np.array(list(map(len, pieces)))[indices]
+        require_at_most(int(sizes.sum()), MAX_TOSSES, "tosses")
+        if any(failed):
+            counts = np.array(failed)[indices].sum(axis=1)
+            self.log.account.failed += int(counts.sum())
+            self.log.remark(FAILED_TOSSES, self.lines[counts > 0], int(counts.sum()))
+        if any(strays) or any(notes):
+            self._list_what_is_left(decoded, indices)
+        if sizes.max() <= 1:
+            flat = np.frombuffer(b"".join(piece or b"\0" for piece in pieces), np.int8)[
+                indices[sizes > 0]
+            ]
+        else:
+            flat = np.frombuffer(
+                b"".join(map(pieces.__getitem__, indices.ravel().tolist())), np.int8
+            )
+        return _Sides(flat, sizes.sum(axis=1))
+
+    def _list_what_is_left(self, decoded: list[Decoded], indices: Ints) -> None:
+        lines = defaultdict(list)
+        for record, part in np.argwhere(np.array([any(one[2:]) for one in decoded])[indices]):
+            lines[indices[record, part]].append(self.lines[record])
+        for index, where in lines.items():
+            sides, _, strays, note = decoded[index]
+            for stray, count in Counter(strays).items():
+                self.log.remark(
+                    f"The stray character {quoted(stray)} was skipped", where, count * len(where)
+                )
+            if note:
+                self.log.remark(f"The text {quoted(note)} was skipped", where)
+            is_run = words.kind_of(note) is Kind.RUN
+            self.log.account.unread += len(note) * len(where) if is_run else 0
+            self.log.account.strays += (len(strays) or not (sides or is_run)) * len(where)
+
+    def ticked(self, one: Role, zero: Role) -> _Sides | None:
+        """From a column that marks the ones, a column that marks the zeros, or both."""
+        found = {role: self.sides(role) for role in (one, zero) if role in self.cells}
+        if len(found) < 2:
+            return (
+                _Sides(1 - found[zero].flat, found[zero].sizes) if zero in found else found.get(one)
+            )
+        ones, zeros = (_aligned(sides, 0 * self.row + 1) == 1 for sides in found.values())
+        if len(lines := self.lines[ones & zeros]):
+            self.log.remark("Rows with both sides ticked were skipped", lines, len(lines))
+            self.log.account.strays += len(lines)
+        return _Sides(ones[ones != zeros].astype(np.int8), (ones != zeros).astype(np.int64))
+
+    def starts(self) -> Flips:
+        """For each record 1, 0, UNKNOWN or _BLANK."""
+        if Role.START not in self.cells:
+            return np.full(len(self.row), _BLANK, np.int8)
+        decoded, indices, texts = self._decoded(Role.START)
+        starts = []
+        for index, (one, text) in enumerate(zip(decoded, texts, strict=True)):
+            side = one.sides[0] if one.sides in (b"\0", b"\1") else words.side_named(text)
+            starts.append(side if side is not None else UNKNOWN if text else _BLANK)
+            if side is None and words.kind_of(text) is not Kind.EMPTY and index < 100:
+                lines = self.lines[indices[:, 0] == index]
+                self.log.remark(f"The start {quoted(text)} is neither heads nor tails", lines)
+        return np.array(starts, np.int8)[indices[:, 0]]
+
+
+def _distinct(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """Where each distinct row of the columns first stands, and which of them each row is."""
+    key = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        key = key * (column.max() + 1) + column
+        if key.max() > 8 * len(key) + 2**16:
+            key = np.unique(key, return_inverse=True)[1]
+    places = np.full(key.max() + 1, -1)  # Quicker than sorting.
+    places[key[::-1]] = np.arange(len(key))[::-1]
+    return places[places >= 0], (np.cumsum(places >= 0) - 1)[key]
+
+
+def _aligned(sides: _Sides | None, sizes: Ints) -> Flips:
+    """One value for every toss: UNKNOWN on the records where this column has another number."""
+    values = np.full(sizes.sum(), UNKNOWN, np.int8)
+    if sides:
+        is_whole = sides.sizes == sizes
+        values[np.repeat(is_whole, sizes)] = sides.flat[np.repeat(is_whole, sides.sizes)]
+    return values
+
+
+def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
+    layout = records.layout
+    landed = records.ticked(
+        Role.SEQUENCE if Role.SEQUENCE in records.cells else Role.HEADS, Role.TAILS
+    )
+    judged = records.ticked(Role.SAME_SIDE, Role.OTHER_SIDE) if for_study else None
+    sizes = np.max([0 * records.row, *(sides.sizes for sides in (landed, judged) if sides)], axis=0)
+    if not sizes.any():
+        return []
+    _list_unused(records, sizes)
+    used, is_opening = _grouped(records, sizes)
+    firsts, counts = used[is_opening], sizes[used]
+    require_at_most(len(firsts), MAX_TRIALS, "trials")
+    offsets = np.cumsum(counts) - counts
+    edges = np.append(offsets[is_opening], counts.sum())
+    landings, verdicts = _aligned(landed, sizes), _aligned(judged, sizes)
+    if (np.diff(used) < 0).any():  # Tossers took turns.
+        order = np.repeat((np.cumsum(sizes) - sizes)[used] - offsets, counts) + np.arange(edges[-1])
+        landings, verdicts = landings[order], verdicts[order]
+
+    starts = np.full_like(landings, _BLANK if for_study else UNKNOWN)
+    if for_study:
+        starts[offsets] = _given_starts(records, sizes)[used]
+        starts = _starts(records, starts, landings, edges)
+    same_side = same_side_of(starts, landings)
+    if judged:
+        # With 1 for heads and for "same", each of the three is 1 exactly when the others are equal.
+        landings = np.where(landings == UNKNOWN, same_side_of(starts, verdicts), landings)
+        starts = np.where(starts == UNKNOWN, same_side_of(landings, verdicts), starts)
+        same_side = np.where(same_side == UNKNOWN, verdicts, same_side)
+        records.log.account.starts = "not needed: it says whether each toss landed as it started"
+    elif for_study and Role.START in records.cells and (starts == UNKNOWN).any():
+        lines = np.repeat(records.lines[used], counts)[starts == UNKNOWN]
+        text = "Tosses whose start is missing or unreadable count for heads, not for same side"
+        records.log.remark(text, np.unique(lines), len(lines))
+
+    skipped = layout.start == StartRule.INCLUDED
+    spans = list(map(slice, (edges[:-1] + skipped).tolist(), edges[1:].tolist()))
+    tossers, coins, numbers, datasets, labels = (records.texts(role, firsts) for role in _ABOUT)
+    arrays = (map(array.__getitem__, spans) for array in (starts, landings, same_side))
+    dates = _dates(records, records.texts(Role.DATE, firsts)) if for_study else repeat(None)
+    lines, file = records.lines[firsts].tolist(), repeat(records.log.account.file)
+    trials = map(Trial, tossers, coins, numbers, *arrays, datasets, dates, file, lines)
+    others = repeat({}) if for_study else _other_columns(records, used, is_opening)
+    entries = map(Entry, trials, lines, _labels(records, labels, lines), others)
+    return [entry for entry, span in zip(entries, spans, strict=True) if span.start < span.stop]
+
+
+def _list_unused(records: _Records, sizes: Ints) -> None:
+    body, layout = records.table.body, records.layout
+    if not layout.is_export and not sizes.all():
+        has_cells = (body.kinds[layout.outcomes] != Kind.EMPTY).any(axis=0)
+        has_cells[records.row[sizes > 0]] = True
+        if len(lines := body.lines[~has_cells]):
+            body.log.remark("Lines without tosses were skipped", lines, len(lines))
+    is_run = body.holding(Kind.RUN)
+    is_run[[column for columns in layout.positions.values() for column in columns]] = False
+    for at in np.flatnonzero(is_run.any(axis=1)):
+        body.log.remark(
+            f"What looks like tosses in column {at + 1} is not used", body.lines[is_run[at]]
+        )
+
+
+def _grouped(records: _Records, sizes: Ints) -> tuple[Ints, Mask]:
+    """The records with tosses, trial by trial, and whether each opens a trial.
+
+    Rows of one toss that say the same about it are one trial, until the toss number starts again.
+    """
+    layout, cells = records.layout, records.cells
+    is_part = (sizes == 1) & (Role.START in cells and len(layout.outcomes) == 1)
+    is_part = sizes < words.LONG_RUN if layout.shape is Shape.TOSSES else is_part
+    keys = [part for role in _ABOUT if role in cells for part in cells[role]]
+    firsts, groups = _distinct([records.block * (Role.TOSS_NUMBER not in cells), *keys])
+    leaders = np.where(is_part, firsts[groups], np.arange(len(sizes)))
+    order = np.argsort(leaders, kind="stable")
+    opens = (np.diff(leaders[order], prepend=-1) != 0) | np.append(True, ~is_part[order[:-1]])
+    if Role.TOSS_NUMBER in cells:
+        numbers = cells[Role.TOSS_NUMBER][0]
+        opens |= numbers[order] == numbers[(numbers != 0).argmax()]
+    used, trials = order[sizes[order] > 0], np.cumsum(opens)[sizes[order] > 0]
+    is_opening = np.diff(trials, prepend=0) != 0
+    by_line = np.argsort(used[is_opening][np.cumsum(is_opening) - 1], kind="stable")
+    return used[by_line], is_opening[by_line]
+
+
+def _given_starts(records: _Records, sizes: Ints) -> Flips:
+    starts = records.starts()
+    if records.layout.shape is Shape.TOSSES:  # A trial's start may stand beside a failed toss.
+        for record in np.flatnonzero((sizes[:-1] == 0) & (starts[1:] == _BLANK)).tolist():
+            starts[record + 1] = starts[record]
+    return starts
+
+
+def _starts(records: _Records, given: Flips, landings: Flips, edges: Ints) -> Flips:
+    """The side on which each toss started. ``edges`` are where the trials begin, and the end."""
+    rule, account = records.layout.start, records.log.account
+    firsts, lengths = edges[:-1], np.diff(edges)
+    has_starts = (given >= 0).any() or (records.layout.is_export and Role.START in records.cells)
+    account.starts = StartRule(rule).description
+    if rule in _ALWAYS:
+        return np.full_like(given, _ALWAYS[rule])
+    if rule == StartRule.SAME and not has_starts:
+        answers = {f"{side} up": ReadOptions(start=side) for side in _ALWAYS}
+        raise QuestionError("It gives no start. Did all tosses start heads or tails up?", answers)
+    if rule == StartRule.SAME:
+        return np.where(given == _BLANK, np.maximum(given[firsts], UNKNOWN).repeat(lengths), given)
+    if rule == StartRule.FILE and not has_starts:
+        account.starts = NO_STARTS
+        return np.full_like(given, UNKNOWN)
+    before = np.roll(landings, 1)
+    before[firsts] = UNKNOWN
+    if rule == StartRule.INCLUDED:
+        return before
+    is_chained = given == _BLANK
+    if rule == StartRule.CHAINED:
+        is_repeated = np.minimum.reduceat(given, firsts) == np.maximum.reduceat(given, firsts)
+        is_chained |= is_repeated.repeat(lengths) & (before != UNKNOWN)
+    return np.where(is_chained, before, given)
+
+
+def _labels(records: _Records, labels: list[str], lines: list[int]) -> list[bool | None]:
+    heading = " ".join(
+        records.table.headings[at] for at in records.layout.positions.get(Role.LABEL, [])
+    )
+    meanings = {label: words.is_fake(label, heading) for label in set(labels)}
+    for label, line in zip(labels, lines, strict=True) if any(meanings) else ():
+        if label and meanings[label] is None:
+            records.log.remark(f"The label {quoted(label)} is neither real nor fake", [line])
+    return list(map(meanings.get, labels))
+
+
+def _other_columns(records: _Records, used: Ints, is_opening: Mask) -> list[dict[str, str]]:
+    """What the other columns say about each sequence, where all its rows agree."""
+    body, firsts = records.table.body, np.flatnonzero(is_opening)
+    kept = {Role.START, Role.COIN, Role.DATE}
+    taken = {at for role, own in records.layout.positions.items() if role not in kept for at in own}
+    found: list[dict[str, str]] = [{} for _ in firsts]
+    for at in sorted(set(range(len(body.codes))) - taken):
+        codes, name = body.codes[at, records.row[used]], records.table.headings[at]
+        highest = np.maximum.reduceat(codes, firsts)
+        lowest = np.minimum.reduceat(np.where(codes, codes, highest.max()), firsts)
+        for index in np.flatnonzero(highest * (highest == lowest)).tolist():
+            found[index].setdefault(name or f"column {at + 1}", body.texts[highest[index]])
+    return found
+
+
+def _dates(records: _Records, cells: list[str]) -> list[datetime | None]:
+    texts = list(set(cells) - {""})
+    try:  # ISO dates are the usual ones, and need not wait for pandas to load.
+        dates = list(map(datetime.fromisoformat, texts if records.layout.dates else []))
+    except ValueError:
+        import pandas as pd
+
+        day_first = records.layout.dates == "day-first"
+        found = pd.to_datetime(texts, "coerce", day_first, format="mixed", utc=True)
+        dates = [] if found.hasnans else list(found.to_pydatetime())
+    if texts and not dates:
+        text = "The dates are mixed, or could be day or month first, so trials stay in file order"
+        records.log.remark(text)
+    dates = [date.astimezone(UTC).replace(tzinfo=None) if date.tzinfo else date for date in dates]
+    return list(map(dict(zip(texts, dates, strict=False)).get, cells))
+
+
+def _tallies(records: _Records) -> Iterator[Entry]:
+    layout, log = records.layout, records.log
+    require_at_most(len(records.row), MAX_TRIALS, "rows of counts")
+    splits = [] if layout.is_export else splits_among(layout.columns)
+    roles = [role for split in splits for role in split] or [Role.FREQUENCY, *TALLY_ROLES]
+    cells = {role: records.texts(role) for role in roles if role in layout.columns}
+    starts = [_ALWAYS.get(layout.start, max(side, UNKNOWN)) for side in records.starts().tolist()]
+    sides = records.sides(Role.SEQUENCE) if Role.FREQUENCY in cells else None
+    landings = _aligned(sides, 0 * records.row + 1)
+    so_far: dict[tuple[str, str, int], Counter[Role]] = defaultdict(Counter)
+    for at, key in enumerate(zip(*map(records.texts, _ABOUT[:2]), starts, strict=True)):
+        row, line = {role: texts[at] for role, texts in cells.items()}, int(records.lines[at])
+        if not any(map(str.isdigit, "".join(row.values()))) or (sides and landings[at] == UNKNOWN):
+            if not layout.is_export:
+                log.remark("Lines without counts were skipped", [line], 1)
+            continue
+        counts = _counts(records, row, line)
+        if sides:
+            counts = {Role.HEADS: 0, Role.TAILS: 0}
+            counts[Role.HEADS if landings[at] else Role.TAILS] = _counts(records, row, line)[
+                roles[0]
+            ]
+        for total, first, second in (split for split in splits if split[0] in counts):
+            counts.setdefault(first, counts[total] - counts.get(second, 0))
+            counts.setdefault(second, counts[total] - counts[first])
+            if min(counts.values()) < 0 or counts[first] + counts[second] > counts[total]:
+                raise InputError(
+                    f"On {log.place(line)}, the counts come to over {counts[total]:,} tosses."
+                )
+        for one, other in (Role.SAME_SIDE, Role.OTHER_SIDE), (Role.HEADS, Role.TAILS):
+            if one in counts:
+                counts = dict(zip(_HOMES[one, key[2]], (counts[one], counts[other]), strict=True))
+        own = {role: counts.get(role, 0) - so_far[key][role] for role in TALLY_ROLES}
+        if min(own.values()) < 0:
+            raise InputError(f"On {log.place(line)}, a running total falls.")
+        so_far[key] = Counter(counts if layout.shape is Shape.RUNNING_TOTALS else {})
+        yield Entry(Tally(key[0], key[1], *own.values()), line)
+
+
+def _counts(records: _Records, cells: dict[Role, str], line: int) -> dict[Role, int]:
+    """Percentages and shares are worked back to the nearest toss."""
+    layout, counts = records.layout, dict[Role, int]()
+    for role, cell in cells.items():
+        whole = (
+            0
+            if role is Role.TOSSES
+            else {Shape.PERCENTAGES: 100, Shape.SHARES: 1}.get(layout.shape, 0)
+        )
+        is_grouped = layout.marks != "decimals" and not whole and words.THOUSANDS.fullmatch(cell)
+        text = re.sub(r"\D", "", cell) if is_grouped else cell.replace(",", ".").strip("% ")
+        number = float(text) if re.fullmatch(r"\d*\.?\d+([eE]\+?\d+)?", text) else -1.0
+        if whole and Role.TOSSES not in counts:
+            raise InputError(f"It gives {layout.shape}, but not the number of tosses.")
+        if not 0 <= number <= (whole or MAX_COUNT) or (number % 1 and not whole):
+            heading = records.table.headings[layout.positions[role][0]] or role
+            raise InputError(
+                f"On {records.log.place(line)}, {quoted(heading)} is {quoted(cell)}. It must be "
+                f"a {'' if whole else 'whole '}number from 0 to {whole or MAX_COUNT:,}."
+            )
+        counts[role] = round(number / whole * counts[Role.TOSSES] if whole else number)
+    return counts

@@ -1,0 +1,545 @@
+"""Step 2, infer: what each column of a table holds. With two plausible readings, it asks."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cached_property
+from itertools import pairwise, permutations, takewhile
+
+import numpy as np
+
+from fakecoin.errors import InputError
+from fakecoin.files import words
+from fakecoin.files.account import QuestionError, ShownColumn, quoted
+from fakecoin.files.layout import (
+    COUNT_ROLES,
+    KEY_ROLES,
+    NONE,
+    TICK_ROLES,
+    Direction,
+    ReadOptions,
+    Role,
+    Shape,
+    splits_among,
+)
+from fakecoin.files.tables import TITLE, Table
+from fakecoin.files.words import Kind, most
+
+_ABOUT = [Role.LABEL, Role.DATE, Role.START, Role.TOSSER, Role.COIN, Role.DATASET]
+_NEVER_TOSSES = {*_ABOUT, Role.TRIAL, *KEY_ROLES} - {Role.COIN}
+_NO_NAME = Kind.SIDE_WORD | Kind.RUN | Kind.DATE
+_NEVER_HOLDS = {
+    **dict.fromkeys([Role.COIN, Role.TRIAL, Role.DATASET], _NO_NAME | Kind.SIDE),
+    **dict.fromkeys([Role.TOSS_NUMBER, *COUNT_ROLES], ~(Kind.NUMERIC | Kind.SHORT_RUN)),
+    Role.TOSSER: _NO_NAME,
+    Role.DATE: ~Kind.DATE,
+}
+_COUNTED = [(Role.HEADS, Role.TAILS), (Role.HEADS, Role.TOSSES), (Role.SAME_SIDE, Role.TOSSES)]
+
+
+class Evidence(IntEnum):
+    """Why some columns may hold the tosses, from the weakest reason to the strongest."""
+
+    NONE = auto()
+    TWO_VALUES = auto()
+    SIDES = auto()
+    HEADING = auto()
+    SERIES = auto()
+    RUNS = auto()
+    HEADED_RUNS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    table: Table
+    index: int
+    heading: str
+
+    @property
+    def named(self) -> list[Role]:
+        return words.roles_named(self.heading)
+
+    @property
+    def hinted(self) -> list[Role]:
+        return words.roles_hinted(self.heading)
+
+    @cached_property
+    def values(self) -> Counter[str]:
+        return self.table.body.values(self.index)
+
+    @cached_property
+    def head(self) -> list[str]:
+        """Its first cells, for where their order matters."""
+        return self.table.body.texts_of(self.table.body.codes[self.index, :400])
+
+    @cached_property
+    def kind(self) -> Kind:
+        """The commonest among its filled cells; but any run among tosses makes it runs."""
+        counts = np.bincount(self.table.body.kinds[self.index, :100_000], minlength=Kind.RUN + 1)
+        counts[Kind.EMPTY] = 0
+        usual = Kind(int(counts.argmax())) or Kind.EMPTY
+        return Kind.RUN if usual & Kind.TOSSES and counts[Kind.RUN] else usual
+
+    @property
+    def is_dense(self) -> bool:
+        return most(self.head)
+
+    @cached_property
+    def is_counter(self) -> bool:
+        numbers = [int(text) for text in self.head if text.isdecimal() and len(text) < 10]
+        is_rising = most(b - a == 1 for a, b in pairwise(numbers))
+        return is_rising and len(set(numbers)) >= min(3, len(self.head))
+
+    @property
+    def is_ticked(self) -> bool:
+        return self.values.total() * 0.1 > sum(
+            count for text, count in self.values.items() if text.lower() not in words.MARKS
+        )
+
+    @property
+    def name(self) -> str:
+        """For ``--column``: its heading where that is unmistakable, and otherwise its number."""
+        is_plain = re.fullmatch(r"[^\W\d][\w.]*", self.heading) and self.heading.lower() != NONE
+        is_unique = list(map(str.lower, self.table.headings)).count(self.heading.lower()) == 1
+        return self.heading if is_plain and is_unique else str(self.index + 1)
+
+    def __str__(self) -> str:
+        is_unique = self.heading and self.table.headings.count(self.heading) == 1
+        return quoted(self.heading) if is_unique else f"column {self.index + 1}"
+
+    def can_be(self, role: Role) -> bool:
+        """Whether its content allows the role."""
+        if role is Role.START:
+            is_coded = len(self.values) <= 3 and not self.kind & (Kind.COIN | Kind.DATE | Kind.RUN)
+            return bool(self.kind & (Kind.SIDES | Kind.LETTER)) or is_coded
+        if role is Role.SEQUENCE:
+            return _evidence([self]) > Evidence.NONE
+        if role is Role.LABEL and role not in self.named:
+            return most(words.is_fake(text, self.heading) is not None for text in self.values)
+        return not self.kind & _NEVER_HOLDS.get(role, 0)
+
+
+def symbols_among(columns: Sequence[Column]) -> Counter[str]:
+    values: Counter[str] = sum((column.values for column in columns[:50]), Counter())
+    symbols: Counter[str] = Counter()
+    for text, count in values.most_common(40):
+        symbols.update({s: n * count for s, n in Counter(words.symbols_in(text)).items()})
+    return symbols
+
+
+def _evidence(columns: Sequence[Column]) -> Evidence:
+    first = columns[0]
+    is_meant = Role.SEQUENCE in first.hinted[:1] or Role.SEQUENCE in first.named
+    if first.kind is Kind.RUN:
+        return Evidence.HEADED_RUNS if is_meant or Role.LABEL in first.hinted else Evidence.RUNS
+    symbols = symbols_among(columns)
+    for code in words.MISSING_CODES | {"x"} if len(symbols) > 2 else ():
+        del symbols[code]
+    # A series may also have a code of its own that pads it.
+    commonest = sum(count for _, count in symbols.most_common(2 if len(columns) < 5 else 3))
+    is_two_valued = symbols.total() > 2 and commonest >= 0.8 * symbols.total()
+    is_in_sides = first.kind & Kind.TOSSES and not first.kind & Kind.NUMBER
+    if not is_in_sides and (
+        not is_two_valued or first.kind is Kind.DATE or (first.is_counter and len(columns) < 3)
+    ):
+        return Evidence.NONE
+    if len(columns) >= 5 or (len(columns) > 1 and is_meant):
+        return Evidence.SERIES
+    if is_meant and not (Role.TOSSES in first.hinted and first.kind & Kind.NUMBER):
+        return Evidence.HEADING
+    return Evidence.SIDES if is_in_sides else Evidence.TWO_VALUES
+
+
+class Roles:
+    """The columns of one table in their roles, as far as they are known yet."""
+
+    def __init__(self, table: Table, options: ReadOptions, *, for_study: bool) -> None:
+        self.table, self.options, self.for_study = table, options, for_study
+        self.trials_in, self.shape = options.trials_in, options.shape
+        self.columns = [Column(table, *pair) for pair in enumerate(table.headings)]
+        self.of: dict[Role, list[Column]] = {}
+
+    def infer(self) -> bool:
+        """Fill in what the user has not said. False if the table holds no tosses."""
+        self.of = {role: self._find(name) for role, name in self.options.columns.items()}
+        if any(Role.FORMAT_VERSION in column.named for column in self.columns[:100]):
+            for column in self._free:
+                self.of.setdefault(column.named[0], [column]) if column.named else None
+            self.shape, self.trials_in = Shape.TRIALS, Direction.ROWS
+            return bool(self.outcomes)
+        self._by_headings(KEY_ROLES)
+        try:
+            self._find_outcomes()
+        finally:
+            self._by_headings(_ABOUT)
+        if self.outcomes:
+            self._find_numbers()
+            self._by_content()
+            self._ask_about_the_rest()
+        return bool(self.outcomes)
+
+    @property
+    def outcomes(self) -> list[Column]:
+        return next(filter(None, map(self.of.get, [Role.SEQUENCE, *COUNT_ROLES])), [])
+
+    def shown(self) -> Iterator[ShownColumn]:
+        """The first rows of each column. The many columns of one sequence are shown as one."""
+        role_of = {column: role for role, columns in self.of.items() for column in columns}
+        joined = self.of.get(Role.SEQUENCE, []) if self.trials_in is Direction.ROWS else []
+        rest = set(joined[1:])
+        for column in self.columns[: 100 + len(joined)]:
+            own = joined if column in joined[:1] else [column]
+            if (column.values or column.heading) and (own is joined or column not in rest):
+                rows = zip(*(one.head[:5] for one in own[:30]), strict=True)
+                cells = [" ".join(row).strip()[:60] for row in rows]
+                yield ShownColumn(
+                    [c.index + 1 for c in own], column.heading, cells, role_of.get(column)
+                )
+
+    @property
+    def _free(self) -> list[Column]:
+        taken = {column for columns in self.of.values() for column in columns}
+        return [c for c in self.columns if c not in taken and (c.heading or c.index < 100)]
+
+    def _find(self, name: str) -> list[Column]:
+        if re.fullmatch(r"\d{1,7}([-,]\d{1,7})*", name):
+            spans = [list(map(int, part.split("-"))) for part in name.split(",")]
+            if all(0 < span[0] <= span[-1] <= len(self.columns) for span in spans):
+                return [c for span in spans for c in self.columns[span[0] - 1 : span[-1]]]
+        headed = {column.heading.casefold(): column for column in reversed(self.columns)}
+        for parts in [name.casefold()], name.casefold().split(","):
+            if parts == [NONE] or set(parts) <= headed.keys():
+                return [headed[part] for part in parts if part != NONE]
+        known = ", ".join(map(str, self.columns[:12]))
+        raise InputError(f"It has no column {quoted(name)}. Its columns are {known}.")
+
+    def _by_headings(self, roles: Iterable[Role]) -> None:
+        """Give each role to the best of the columns whose heading and content agree on it."""
+        for role in roles:
+            found = [c for c in self._free if role in c.hinted and c.can_be(role)]
+            found = [column for column in found if role in column.named] or found
+            if found and role not in self.of:
+                self.of[role] = self._one_a_block(found)
+
+    def _one_a_block(self, found: list[Column]) -> list[Column]:
+        """Side by side, each block has the column that stands to its tosses as in the first."""
+        parts = [c for c in found if words.NAME_PART.search(words.plain_words(c.heading))]
+        if len(parts) == len({column.heading for column in parts}) == 2:
+            return parts
+        if (outcomes := self.outcomes) and self.trials_in is not Direction.ROWS:
+            twins = [column for column in self.columns if column.hinted == outcomes[0].hinted]
+            places = {column.index + found[0].index - twins[0].index for column in outcomes}
+            own = [column for column in found if column.index in places]
+            if len(own) == len(outcomes) and len(twins) == len(found):
+                return own
+        return found[:1]
+
+    def _find_outcomes(self) -> None:
+        is_open = not self.outcomes and Role.SEQUENCE not in self.of
+        groups = self._groups() if is_open and (not self.shape or self.shape.lists_tosses) else []
+        best = max(map(_evidence, groups), default=Evidence.NONE)
+        if not self.of.get(Role.SEQUENCE) and best < Evidence.HEADING:
+            self._find_ticks_or_counts()
+        if not self.outcomes and best > Evidence.NONE:
+            self.of[Role.SEQUENCE] = self._chosen(groups, best)
+        if not self.outcomes:
+            if self.for_study and (question := self._which_counts()).answers:
+                raise question
+            return
+        if len(self.outcomes) > 1 and not self.trials_in:
+            if not (way := self._direction(self.outcomes)):
+                raise _which([[column] for column in self.outcomes], [self.outcomes])
+            self.trials_in = way
+        self._find_frequency()
+        sizes = [len(words.symbols_in(text[:30])) for text in self.outcomes[0].values.elements()]
+        is_joined = len(self.outcomes) > 1 and self.trials_in is Direction.ROWS
+        is_single = sizes.count(1) >= 0.8 * len(sizes) and not is_joined
+        self.shape = self.shape or (Shape.TOSSES if is_single else Shape.TRIALS)
+
+    def _groups(self) -> list[list[Column]]:
+        """The columns that may hold tosses: alone, as a series V1, V2, ..., or with no headings."""
+        series = defaultdict(list)
+        free = [c for c in self._free if c.kind is not Kind.EMPTY]
+        for column in free:
+            stem = re.sub(r"[\d\W_]+", " ", column.heading).strip()
+            is_numbered = re.search(r"\d", column.heading) and not column.kind & Kind.DATE
+            is_about = _NEVER_TOSSES.intersection(column.named[:1]) and not is_numbered
+            is_name = words.role_of_titles(column.values) in (Role.TOSSER, Role.COIN, Role.LABEL)
+            if not (is_about and column.can_be(column.named[0])) and not is_name:
+                series[stem.lower() if is_numbered else column].append(column)
+        groups = [own for own in series.values() if Role.START not in own[0].named]
+        stretch = self._unheaded_stretch([column for column in free if not column.heading])
+        if stretch and _evidence(stretch) > Evidence.NONE:
+            groups = [group for group in groups if group[0] not in stretch] + [stretch]
+        return groups + [[c] for c in free if c.kind is Kind.RUN and Role.START in c.named]
+
+    def _unheaded_stretch(self, unheaded: list[Column]) -> list[Column]:
+        shared = Counter(text.lower() for column in unheaded for text in column.values)
+
+        def goes_on(column: Column) -> bool:
+            recurs = most(shared[text.lower()] > 2 for text in column.values.elements())
+            is_beyond = column.index >= 100 and column.kind is not Kind.NUMBER
+            return not column.heading and bool(column.kind & Kind.TOSSES or recurs or is_beyond)
+
+        if runs := [column for column in self._free if column.kind is Kind.RUN][:1]:
+            rest = list(takewhile(goes_on, self.columns[runs[0].index + 1 :]))
+            is_start = len(rest) == 1 and rest[0].is_dense and rest[0].kind & Kind.SIDES
+            return runs + rest if rest and not is_start else []
+        for column in filter(goes_on, unheaded):
+            stretch = list(takewhile(goes_on, self.columns[column.index :]))
+            lead = self.columns[column.index - 1]
+            if Role.SEQUENCE in lead.hinted and lead.can_be(Role.SEQUENCE) and column.is_dense:
+                return [lead, *stretch] if column.index else stretch
+            if len(stretch) > 2:
+                return stretch
+        return []
+
+    def _chosen(self, groups: list[list[Column]], best: Evidence) -> list[Column]:
+        found = [group for group in groups if _evidence(group) == best]
+        if best <= Evidence.HEADING:
+            # A "result" in ones and zeros may as well be a win, beside the choice itself.
+            is_plain = best is Evidence.HEADING and found[0][0].kind & Kind.TOSSES
+            for group in (
+                g for g in groups if Evidence.NONE < _evidence(g) < best and not is_plain
+            ):
+                is_rival = words.CHOICE.search(group[0].heading) or group[0].kind & Kind.SIDES
+                found += [group] if is_rival else []
+            found = [g for g in found if len(g[0].values) > 1 or g[0].kind & Kind.SIDES] or found
+            found.sort(key=lambda group: not words.CHOICE.search(group[0].heading))
+        columns = sorted((c for group in found for c in group), key=lambda column: column.index)
+        others = [c for c in self._free if c not in columns and c.values and not c.is_counter]
+        is_legend = len(columns[0].head) < 4 and any(c.kind & Kind.WORDS for c in others)
+        is_sure = best > Evidence.SIDES or not others or (best is Evidence.SIDES and not is_legend)
+        is_sure |= columns[0].kind is Kind.BIT and not any(c.hinted for c in self.columns)
+        if len(found) == 1 and is_sure:
+            return columns
+        if len(columns) == 2 and Role.START not in self.of and _is_chained(*columns):
+            self.of[Role.START] = columns[:1]
+            return columns[1:]
+        symbols = {
+            symbol for column in columns for symbol, _ in symbols_among([column]).most_common(2)
+        }
+        are_alike = len(columns) > 1 and (len(symbols) <= 3 or columns[0].kind is Kind.RUN)
+        if are_alike and (self.trials_in or self._direction(columns) is Direction.COLUMNS):
+            return columns
+        question = _which(
+            found, [columns] if are_alike and (best > Evidence.TWO_VALUES or not others[1:]) else []
+        )
+        question.is_weak = best < Evidence.HEADING
+        raise question
+
+    def _direction(self, columns: list[Column]) -> Direction | None:
+        """Whether the columns of a row make one trial, or each column holds its own."""
+        headings = [column.heading for column in columns]
+        titled = words.role_of_titles(headings) if not headings[0].isdecimal() else None
+        others = [c for c in self._free if c not in columns and c.is_dense and not c.is_counter]
+        starts = sum(Role.START in column.named for column in others)
+        is_headed, holds_runs = all(headings), columns[0].kind is Kind.RUN
+        is_series = len({re.sub(r"\d+", "", heading) for heading in headings}) == 1
+        if is_headed and (
+            len(set(headings)) == 1
+            or starts == len(columns)
+            or titled in (Role.TOSSER, Role.COIN)
+            or (holds_runs and any(map(words.is_fake, headings)))
+            or (titled is Role.TRIAL and (holds_runs or not others))
+            or (len(columns) > 2 and not others and not is_series and columns[0].kind & Kind.SIDES)
+        ):
+            return Direction.COLUMNS
+        if holds_runs:
+            is_short = not most(len(text) >= 20 for text in columns[1].head)
+            runs_on = not any(headings[1:]) and (headings[0] or is_short)
+            return Direction.ROWS if runs_on or words.PART.search(headings[1]) else None
+        is_wide = (
+            len(columns) > (len(self.table.body) if is_headed else 5) or len(self.table.body) < 2
+        )
+        is_toss = Role.SEQUENCE in columns[0].hinted or columns[0].kind is Kind.SHORT_RUN
+        is_row = (is_series or not any(headings[1:])) and (others or is_wide or is_toss)
+        return Direction.ROWS if is_row else None
+
+    def _find_ticks_or_counts(self) -> None:
+        """Under a heading such as "Tails" is a mark for each toss, or a count."""
+        found = defaultdict(list)
+        for column in self._free:
+            if role := next((role for role in column.hinted if role in COUNT_ROLES), None):
+                found[role].append(column)
+        said = {role: self.of[role] for role in COUNT_ROLES if self.of.get(role)}
+        ticks = {
+            role: list(filter(_holds_marks, (said or found).get(role, []))) for role in TICK_ROLES
+        }
+        has_totals = any(c.kind & Kind.NUMBER and not c.is_counter for c in found[Role.TOSSES])
+        if self.shape.lists_tosses if self.shape else any(ticks.values()) and not has_totals:
+            self.of |= {role: columns for role, columns in ticks.items() if columns}
+        elif not any(self._take_counts(found, shape) for shape in words.COUNTED_AS) and said:
+            raise self._which_counts()
+        self.trials_in = Direction.COLUMNS if self.outcomes else self.trials_in
+
+    def _take_counts(self, found: dict[Role, list[Column]], shape: Shape) -> bool:
+        """Take the columns that count in this way, if there are enough of them."""
+        best = {role: _best_counts(columns, role, shape) for role, columns in found.items()}
+        best = {role: own for role, own in (best | self.of).items() if own}
+        counts = {
+            role: best[role] for split in splits_among(best) for role in split if role in best
+        }
+        blocks = min(
+            (len(own) for role, own in counts.items() if role is not Role.TOSSES), default=0
+        )
+        for role in (role for role, own in counts.items() if len(own) not in (1, blocks)):
+            raise _which([[column] for column in counts[role]], role=role)
+        self.of, self.shape = self.of | counts, self.shape or (shape if counts else None)
+        return bool(counts)
+
+    def _find_frequency(self) -> None:
+        """Rows such as "Heads, 52" count a toss, where other rows list one."""
+        sides = self.of.get(Role.SEQUENCE, [])
+        if len(sides) == 1 and sides[0].kind & Kind.SIDES and not self.shape:
+            numbers = [c for c in self._free if c.kind & Kind.NUMBER and not c.is_counter]
+            numbers = [c for c in numbers if not _NEVER_TOSSES.intersection(c.named)]
+            rows = list(zip(*(c.head for c in self.columns[:100] if c not in numbers), strict=True))
+            named = [column for column in numbers if Role.FREQUENCY in column.named]
+            found = named or (numbers if len(rows) <= 4 else [])
+            if found and len(set(rows)) == len(rows) and Role.FREQUENCY not in self.of:
+                if len(found) > 1:
+                    raise _which([[column] for column in found], role=Role.FREQUENCY)
+                self.of[Role.FREQUENCY] = found
+        self.shape = Shape.COUNTS if self.of.get(Role.FREQUENCY) else self.shape
+
+    def _which_counts(self) -> QuestionError:
+        numbers = [c for c in self._free if most(map(str.isdecimal, c.values))]
+        numbers = [c for c in numbers if not _NEVER_TOSSES.intersection(c.named)]
+        numbers.sort(key=lambda column: (column.is_counter, not column.hinted))
+        pair, answers = [*self.outcomes, *numbers][:2], {}
+        for roles in _COUNTED if len(pair) == 2 else ():
+            for columns in permutations(pair):
+                given = dict(zip(roles, columns, strict=True))
+                text = ", ".join(
+                    f"{c} counts {role.replace('_', ' ')}" for role, c in given.items()
+                )
+                answers[text] = ReadOptions(columns={role: c.name for role, c in given.items()})
+        return QuestionError(
+            f"What do {' and '.join(map(str, pair))} count?", answers, is_weak=True
+        )
+
+    def _find_numbers(self) -> None:
+        """A number names a trial, unless it changes with every toss."""
+        if self.shape is not Shape.TOSSES:
+            self._by_headings([Role.TRIAL] if self.shape is Shape.TRIALS else [])
+            return
+        keys = self.of.get(Role.TOSSER, [])[:1]
+        found: dict[Role, list[Column]] = {Role.TRIAL: [], Role.TOSS_NUMBER: []}
+        for column in self._free:
+            is_number = not column.heading and most(map(str.isdecimal, column.values))
+            if is_number or any(map(column.can_be, found.keys() & column.named)):
+                rows = list(zip(column.head, *(key.head for key in keys), strict=True))
+                own = [row[0] for row in rows if row[1:] == rows[0][1:] or not any(row[1:])]
+                changes = most(a and b and a != b for a, b in pairwise(own)) or len(own) == 1
+                if changes and (column.is_counter or len(set(own)) == len(own) or keys):
+                    found[Role.TOSS_NUMBER].append(column)
+                elif Role.TRIAL in column.named or column.kind is Kind.NUMBER:
+                    found[Role.TRIAL].append(column)
+                    keys = [*keys, column]
+        for role, columns in found.items():
+            if columns and role not in self.of:
+                is_key = role is Role.TRIAL and len(self.outcomes) == 1
+                self.of[role] = columns if is_key else self._one_a_block(columns)
+
+    def _by_content(self) -> None:
+        """For columns with no heading, or one that their content contradicts."""
+        sides = [c for c in self._free if c.kind & (Kind.SIDES | Kind.LETTER) and c.is_dense]
+        for column in self._free:
+            is_wrong = column.named and not any(map(column.can_be, column.named))
+            is_bare = (is_wrong or not column.heading) and (column.is_dense or column.head[0])
+            role = words.role_of_titles(column.values) if column.kind & Kind.WORDS else None
+            if not is_bare and column.heading != TITLE:
+                role = role if role in (Role.LABEL, Role.TOSSER) and not column.named else None
+            elif column.kind & Kind.WORDS:
+                role = role or (None if column.heading == TITLE and self.for_study else Role.TOSSER)
+            elif sides == [column] and (column.kind & Kind.SIDES or column.can_be(Role.SEQUENCE)):
+                is_sure = self.shape is not Shape.TOSSES or _is_chained(column, self.outcomes[0])
+                role = Role.START if is_sure else None
+            elif self.shape is Shape.TRIALS and all(map(str.isdecimal, column.values)):
+                role = Role.TRIAL if column.kind is Kind.NUMBER or column.is_counter else None
+            else:
+                role = Role.DATE if column.kind is Kind.DATE else None
+            if role and role not in self.of:
+                self.of[role] = [column]
+
+    def _ask_about_the_rest(self) -> None:
+        """A column that may be the start, or may tell tossers apart, is not left out unasked."""
+        unknown = [c for c in self._free if c.values and not (c.heading and c.hinted)]
+        if self.for_study and self.options.start in ("file", "chained", "same"):
+            sides = [c for c in unknown if c.kind & Kind.SIDES and (c.is_dense or c.heading)]
+            sides += [c for c in unknown if set(c.values) == {"0", "1"} and not c.heading]
+            sides = [column for column in sides if not words.NOT_A_START.search(column.heading)]
+            self._ask_if(Role.START, sides, "give the side on which tosses started")
+        is_foreign = not any(column.hinted for column in self.columns[:100])
+        is_unbroken = self.shape is Shape.TOSSES and Role.TRIAL not in self.of
+        names = []
+        for column in (
+            c
+            for c in unknown
+            if c.values.keys() - self.outcomes[0].values.keys() and len(c.values) > 1
+        ):
+            is_vague = is_foreign or len(column.heading) <= 2 or column.heading == TITLE
+            blocks = 1 + sum(a != b for a, b in pairwise(filter(None, column.head)))
+            is_grouped = blocks == len(set(column.head) - {""}) <= len(column.head) / 3
+            if (column.kind is Kind.TEXT and is_vague and self.for_study) or (
+                is_grouped and is_unbroken
+            ):
+                names.append(column)
+        if len(self.outcomes) == 1 or self.trials_in is Direction.ROWS:
+            self._ask_if(Role.TOSSER, names, "tell the people apart")
+
+    def _ask_if(self, role: Role, columns: list[Column], what: str) -> None:
+        if columns and role not in self.of:
+            names = {f"{column} is the {role}": column.name for column in columns[:3]} | {
+                f"no {role} is given": NONE
+            }
+            answers = {text: ReadOptions(columns={role: name}) for text, name in names.items()}
+            raise QuestionError(f"Does {' or '.join(map(str, columns[:3]))} {what}?", answers)
+
+
+def _holds_marks(column: Column) -> bool:
+    is_in_letters = not column.kind & Kind.NUMERIC and column.can_be(Role.SEQUENCE)
+    return (column.is_ticked or is_in_letters) and not words.RUNNING.search(column.heading)
+
+
+def _best_counts(columns: list[Column], role: Role, shape: Shape) -> list[Column]:
+    """Those that count in this way. The number of tosses may always be a plain count."""
+    ways = {c: words.counted_as(c.heading + " ".join(c.values)) for c in columns if c.can_be(role)}
+    own = [column for column, way in ways.items() if way is shape]
+    own = own or [c for c, way in ways.items() if role is Role.TOSSES and way is Shape.COUNTS]
+    return [column for column in own if column.named] or own
+
+
+def _is_chained(starts: Column, landings: Column) -> bool:
+    same = [a == b for a, b in zip(starts.head[1:], landings.head, strict=False)]
+    return len(same) >= 8 and sum(same) >= 0.9 * len(same) and len(landings.values) > 1
+
+
+def _which(
+    groups: list[list[Column]], together: Iterable[list[Column]] = (), role: Role = Role.SEQUENCE
+) -> QuestionError:
+    """Which of the groups has the role; or, for columns that are alike, whether all do."""
+
+    def choose(columns: list[Column], way: Direction | None = None) -> ReadOptions:
+        first, last = columns[0].index + 1, columns[-1].index + 1
+        names = ",".join(str(c.index + 1) for c in columns) if last > first else columns[0].name
+        is_stretch = last - first + 1 == len(columns) > 2
+        return ReadOptions(
+            columns={role: f"{first}-{last}" if is_stretch else names}, trials_in=way
+        )
+
+    answers = {
+        f"each {way[:-1]} is a trial": choose(own, way) for own in together for way in Direction
+    }
+    groups = groups[:6] if len(groups) <= 3 or not answers else []
+    titles = [f"{g[0]} to {g[-1]}" if len(g) > 1 else str(g[0]) for g in groups]
+    what = "the tosses" if role is Role.SEQUENCE else f"the count of {role.replace('_', ' ')}"
+    question = (
+        f"Which holds {what}: {', '.join(titles)}?"
+        if groups
+        else "Is each row or each column a trial?"
+    )
+    return QuestionError(question, answers | dict(zip(titles, map(choose, groups), strict=True)))
