@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from fakecoin.simulate.source import SAME_SIDE_RATE
 from fakecoin.study.analysis import Analysis
-from fakecoin.study.counts import OUTCOMES, Outcome
+from fakecoin.study.counts import NATURAL_GROUPING, OUTCOMES, Outcome
 from fakecoin.study.evidence import CLAIMS, STRONG
 from fakecoin.study.planning import LIMITS, Plan, StudySize
 from fakecoin.wording import rounded
@@ -17,6 +17,7 @@ Answer: TypeAlias = Literal[
     "tails",
     "same side or face",
     "some tossers",
+    "some coins",
     "no bias",
     "too few",
     "no starts",
@@ -29,6 +30,7 @@ _HEADLINES: dict[Answer, str] = {
     "tails": "The coins land tails more often than heads.",
     "same side or face": "These tosses are biased, by the starting side or to one face.",
     "some tossers": "Some tossers are biased, but that is not shown for tossers in general.",
+    "some coins": "Some coins favour a face, but that is not shown for coins in general.",
     "no bias": "These tosses speak against a same-side bias.",
     "too few": "Too few {what} to tell",
     "no starts": "Same side cannot be told: no toss has a starting side.",
@@ -68,8 +70,11 @@ class Verdict:
 
 def verdict(analysis: Analysis) -> Verdict:
     answer = _answer(analysis)
-    is_open = (analysis.evidence.log_bayes_factor("same_side") or 0) > -STRONG
-    plan = _plan(analysis) if answer in ("too few", "some tossers") and is_open else None
+    log_odds = analysis.evidence.log_bayes_factor("same_side")
+    is_open = log_odds is not None and log_odds > -STRONG
+    plan = (
+        _plan(analysis) if answer in ("too few", "some tossers", "some coins") and is_open else None
+    )
     return Verdict(answer, plan, plan is not None and plan.tossers > _tossers_to_plan_for(analysis))
 
 
@@ -78,14 +83,16 @@ def _answer(analysis: Analysis) -> Answer:
     for outcome, directions in _DIRECTIONS.items():
         if (evidence.log_bayes_factor(outcome) or 0) >= STRONG:
             return directions[analysis.shrunken(outcome).typical.value > 0.5]
+    # Claims can share strong evidence that none has alone.
+    if evidence.twins and evidence.for_any(*CLAIMS) >= STRONG:
+        return "same side or face"
+    for outcome, grouping in NATURAL_GROUPING.items():
+        if grouping in evidence.testable and evidence.for_any(outcome, grouping) >= STRONG:
+            return "some tossers" if grouping == "tossers" else "some coins"
     if not analysis.tells("same_side"):
         return "no starts"
-    # Two claims can share strong evidence that neither has alone.
-    entangled = CLAIMS if evidence.twins else OUTCOMES
-    if analysis.tells("heads") and evidence.for_any(*entangled) >= STRONG:
+    if analysis.tells("heads") and evidence.for_any(*OUTCOMES) >= STRONG:
         return "same side or face"
-    if "tossers" in evidence.testable and evidence.for_any("same_side", "tossers") >= STRONG:
-        return "some tossers"
     return "no bias" if evidence.for_any("same_side") <= -STRONG else "too few"
 
 

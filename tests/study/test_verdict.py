@@ -58,6 +58,7 @@ def test_one_biased_tosser_does_not_make_a_general_bias():
 def test_one_bent_coin_among_fair_ones_is_named():
     fair = (Tally("A", coin, 500, 500, 500, 500) for coin in "wxy")
     analysis = Analysis(study_of(*fair, Tally("A", "bent", 700, 300, 700, 300)))
+    assert verdict(analysis).answer == "some coins"
     assert re.search("Coins differ .* The clearest case is bent", said(analysis))
 
 

@@ -85,8 +85,9 @@ def reasons(analysis: Analysis, judged: Verdict) -> list[str]:
         )
     of_tossers = [same_side, _differences(analysis, "same_side"), _outlook(analysis, judged)]
     of_coins = [heads, _differences(analysis, "heads")]
-    first = of_coins + of_tossers if judged.answer in ("heads", "tails") else of_tossers + of_coins
-    return list(filter(None, [*first, _departures(analysis)]))
+    is_of_coins = judged.answer in ("heads", "tails", "some coins")
+    ordered = of_coins + of_tossers if is_of_coins else of_tossers + of_coins
+    return list(filter(None, [*ordered, _departures(analysis)]))
 
 
 def assumptions(plan: Plan) -> str:
