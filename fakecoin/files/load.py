@@ -309,8 +309,10 @@ def _regular(text: str, separator: str, width: int) -> Grid | None:
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(False, block_size=len(content), column_names=list(types)),
-            pyarrow.csv.ParseOptions(separator, ignore_empty_lines=False),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=len(content), column_names=list(types)
+            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=types),
         )
     except pa.ArrowInvalid:

@@ -8,6 +8,8 @@ from fakecoin.errors import InputError
 from fakecoin.files import NothingReadError, QuestionError, ReadOptions, Role, read_study
 from tests.files.made_up import (
     as_file,
+    described,
+    listed,
     make_trials,
     read,
     remarks_of,
@@ -190,3 +192,13 @@ def test_names_survive_the_usual_encodings(encoding):
     content = "person,coin,sequence\nTössér Š,€1,hhthhtthht\n".encode(encoding)
     (trial,) = read(content).study.trials
     assert (trial.tosser, trial.coin) == ("Tössér Š", "€1")
+
+
+@pytest.mark.parametrize("title", [[], ["A title"]])
+def test_a_long_file_is_read_as_a_short_one_is(title):
+    """Past 1 MB, a file with as many cells on each line is split by another library."""
+    trials = make_trials(1500)
+    rows = (f'"Tosser, A",{t.number},,{a},{b}' for t in trials for a, b in t.pairs)
+    study = read([*title, "person,trial,coin,start,outcome", *rows]).study
+    assert described(study) == [listed("Tosser, A", "", t.start, t.valid) for t in trials]
+    assert study.trials[1].line == len(title) + 2 + len(trials[0].valid)

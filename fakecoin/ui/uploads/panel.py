@@ -29,8 +29,9 @@ _NOT_IN_THE_PREVIEW = "Letters", "Start sides"
 def upload_panel(shelf: Shelf[Any], label: str, *, has_starts: bool = False) -> None:
     add_style(Path(__file__).with_name("preview.css"))
     take_files(shelf, label)
+    spinner = st.container()  # Always there, so that what follows keeps its place and its state.
     if shelf.is_stale:
-        with heavy_job("Reading the files…"):
+        with spinner, heavy_job("Reading the files…"):
             shelf.refresh()
     skipped = [account for account in shelf.accounts if account.problem]
     read = [account for account in shelf.accounts if not account.problem]
