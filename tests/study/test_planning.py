@@ -54,7 +54,7 @@ def test_too_few_tossers_cannot_make_up_for_it(run_cli):
     assert max(point["chance"] for point in result["curve"]) < 0.5
     assert Plan(result["with_more_tossers"]["tossers"], spread=0.016).size
     assert run_cli("plan", "--tossers", 10)[1].startswith("Too few tossers")
-    assert run_cli("plan", "--rate", 50)[1].startswith("This bias is too small")
+    assert run_cli("plan", "--rate", 50)[1].startswith("No study would find")
 
 
 @pytest.mark.parametrize(

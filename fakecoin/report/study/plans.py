@@ -20,7 +20,7 @@ def plan_words(plan: Plan, seconds_a_toss: float) -> list[str]:
         ]
     unmet = f"If {assumptions(plan)}, even {MOST_TOSSES_EACH:,} tosses each do not bring {goal}."
     if not (larger := _larger(plan)):
-        return ["This bias is too small to find.", unmet]
+        return ["No study would find this bias, under these priors.", unmet]
     time = _duration(larger.hours_each(seconds_a_toss))
     return [
         f"Too few tossers: about {larger.tossers:,} would be needed.",
