@@ -12,7 +12,7 @@ import os
 import sys
 from pathlib import Path
 
-from fakecoin.detect import METHODS, calibration, get_detector
+from fakecoin.detect import METHODS, LiveDetector, calibration, get_detector
 from fakecoin.detect.baselines import mom
 from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.evaluation import comparison
@@ -53,6 +53,11 @@ def calibrate(detector):
     }
     if isinstance(detector, Baseline) and type(detector).threshold is Baseline.threshold:
         entry["thresholds"] = calibration.simulate_thresholds(detector)
+    if isinstance(detector, LiveDetector):
+        # The paper's filter takes twenty times as long over a coin.
+        coins = calibration.ROUND_SEQUENCES * (1 if detector is get_detector("paper") else 5)
+        paths = calibration.fair_paths(detector, calibration.ROUND_FLIPS[-1], coins)
+        entry["drops"] = calibration.simulate_drops(paths)
     return entry
 
 

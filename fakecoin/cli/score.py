@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +12,14 @@ import typer
 from fakecoin.cli.output import JsonFlag, print_json, print_table
 from fakecoin.cli.reading import finish, reading_options, warn_of_skips
 from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, Judgement, LiveDetector, get_detector
+from fakecoin.detect.calibration import round_line
 from fakecoin.detect.live import chance_text
 from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence, parse_flips
 from fakecoin.report.comparison import VERDICT_WORDS
 
-_LIVE_KEYS = ("log_bayes_factor", "p_faker", "caught_at")
+_LIVE_KEYS = ("log_bayes_factor", "p_faker", "caught_at", "trick")
 
 
 @reading_options
@@ -27,12 +30,19 @@ def command(
     ],
     method: Annotated[str, typer.Option(help=f"One of {', '.join(METHODS)}.")] = DEFAULT_METHOD,
     model: Annotated[Path | None, typer.Option(help="A model from `fakecoin fit`.")] = None,
+    as_round: Annotated[
+        bool, typer.Option("--round", help="Catch at the line of a round as long as the sequence.")
+    ] = False,
+    remember: Annotated[
+        bool, typer.Option("--remember", help="Know each participant's earlier rows.")
+    ] = False,
     json: JsonFlag = False,
     *,
     options: ReadOptions,
 ) -> int:
     """Say whether sequences look made up."""
     detector = _detector(method, model)
+    judge = _judge(detector, as_round=as_round, remember=remember)
     # Path.exists raises on flips that are too long for a file's name.
     if any(name == "-" or os.path.exists(name) for name in inputs):  # noqa: PTH110
         reading = read_sequences(map(_file, inputs), options)
@@ -41,7 +51,7 @@ def command(
     else:
         sequences, status = [_typed(" ".join(inputs))], 0
 
-    judgements = detector.judge_all(sequence.flips for sequence in sequences)
+    judgements = judge(sequences)
     judged = list(zip((sequence.id for sequence in sequences), judgements, strict=True))
     live = isinstance(detector, LiveDetector)
     if json:
@@ -49,8 +59,12 @@ def command(
         print_json([{"id": id} | {key: getattr(one, key) for key in keys} for id, one in judged])
     else:
         headings = ["id", "flips", "verdict"]
-        headings += ["chance of a faker", "first at 20:1"] if live else ["score"]
-        print_table(headings, (_row(id, judgement) for id, judgement in judged))
+        headings += ["chance of a faker", "caught at"] if live else ["score"]
+        rows = [_row(id, judgement) for id, judgement in judged]
+        if any(one.trick for one in judgements):
+            headings.append("trick")
+            rows = [[*row, one.trick or ""] for row, one in zip(rows, judgements, strict=True)]
+        print_table(headings, rows)
     return status
 
 
@@ -62,6 +76,23 @@ def _detector(method: str, model: Path | None) -> Detector:
     from fakecoin.detect.learned import LearnedFilter
 
     return LearnedFilter.load(model)
+
+
+def _judge(
+    detector: Detector, *, as_round: bool, remember: bool
+) -> Callable[[Sequence[NamedSequence]], list[Judgement]]:
+    if as_round and remember:
+        raise InputError("Choose --round or --remember: a round's opponent remembers nobody.")
+    if remember:
+        if not (isinstance(detector, LiveDetector) and detector.remembers):
+            raise InputError("--remember is for the learned filter.")
+        return detector.judge_runs
+    judge_all = detector.judge_all
+    if as_round:
+        if not isinstance(detector, LiveDetector):
+            raise InputError("--round is for the filters: choose --method learned or paper.")
+        judge_all = partial(detector.judge_all, line=partial(round_line, detector))
+    return lambda sequences: judge_all(sequence.flips for sequence in sequences)
 
 
 def _file(name: str) -> File | str:
@@ -79,7 +110,10 @@ def _typed(text: str) -> NamedSequence:
 
 
 def _row(id: str, judgement: Judgement) -> list[object]:
-    row: list[object] = [id, judgement.flips, VERDICT_WORDS[judgement.verdict]]
+    # The verdict is of the final evidence, but touching the line once is being caught.
+    touched = judgement.caught_at and judgement.verdict == "real"
+    row: list[object] = [id, judgement.flips]
+    row.append("caught" if touched else VERDICT_WORDS[judgement.verdict])
     if judgement.p_faker is None:
         return [*row, "-" if judgement.score is None else f"{judgement.score:.4g}"]
     first = f"flip {judgement.caught_at}" if judgement.caught_at else "never"

@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fakecoin.errors import InputError
 from fakecoin.flips import Flips, FlipsLike, Floats, as_flips
@@ -14,9 +16,34 @@ from fakecoin.flips import Flips, FlipsLike, Floats, as_flips
 Verdict: TypeAlias = Literal["fake", "real", "too short"]
 
 
+class Trick(StrEnum):
+    """A way to make flips up without relying on one's own sense of chance."""
+
+    REACTING = "reacting"
+    PI_ODD_EVEN = "pi odd/even"
+    PI_HIGH_LOW = "pi high/low"
+    E_ODD_EVEN = "e odd/even"
+    E_HIGH_LOW = "e high/low"
+    ROOT_TWO_ODD_EVEN = "root 2 odd/even"
+    ROOT_TWO_HIGH_LOW = "root 2 high/low"
+    GOLDEN_ODD_EVEN = "golden ratio odd/even"
+    GOLDEN_HIGH_LOW = "golden ratio high/low"
+    COUNTING = "counting"
+    SHIFT_REGISTER = "shift register"
+    REPEAT = "repeat"
+    BACKWARDS = "backwards"
+    EARLIER_RUN = "earlier run"
+    EARLIER_RUN_BACKWARDS = "earlier run backwards"
+
+
+TRICKS = (None, *Trick)
+"""By their codes in a trace."""
+TRICK_CODES = {trick: code for code, trick in enumerate(TRICKS)}
+
+
 @dataclass(frozen=True)
 class Judgement:
-    """One detector's answer for one sequence. The last three fields are a live detector's."""
+    """One detector's answer for one sequence. The last four fields are a live detector's."""
 
     flips: int
     score: float | None
@@ -25,7 +52,9 @@ class Judgement:
     log_bayes_factor: float | None = None
     p_faker: float | None = None
     caught_at: int | None = None
-    """The first flip, counted from 1, at which the evidence reached 20:1."""
+    """The first flip, counted from 1, at which the evidence touched the line."""
+    trick: Trick | None = None
+    """Of a sequence that was caught: the trick named most often along it, if any."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +68,30 @@ class Trace:
     """After each flip."""
     p_heads: Floats
     """The prediction made before each flip."""
+    tricks: NDArray[np.int8] | None = None
+    """The code of the trick named after each flip; None from a detector that knows no tricks."""
+
+    def trick(self, row: int, column: int) -> Trick | None:
+        """The trick that explains a sequence after one of its flips."""
+        return None if self.tricks is None else TRICKS[self.tricks[row, column]]
+
+    def main_trick(self, row: int, flips: int) -> Trick | None:
+        """The trick that is named most often along a sequence's first flips."""
+        if self.tricks is None or not (codes := self.tricks[row, :flips]).any():
+            return None
+        return TRICKS[np.bincount(codes[codes > 0]).argmax()]
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self], axis: int) -> Self:
+        """One trace from those of some groups of rows (axis 0) or blocks of flips (axis 1)."""
+        if len(parts) == 1:
+            return parts[0]
+        tricks = [part.tricks for part in parts if part.tricks is not None]
+        return cls(
+            np.concatenate([part.log_evidence for part in parts], axis),
+            np.concatenate([part.p_heads for part in parts], axis),
+            np.concatenate(tricks, axis) if tricks else None,
+        )
 
     @classmethod
     def of_predictions(cls, p_heads: Floats, batch: Flips) -> Self:

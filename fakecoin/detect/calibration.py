@@ -1,6 +1,6 @@
-"""What a detector makes of fair coins: the thresholds of its verdict, and its null distribution.
+"""What a detector makes of fair coins: its thresholds, a round's line, its null distribution.
 
-Both are simulated. That takes up to minutes, so the default detectors' ship with the package; a
+All are simulated. That takes up to minutes, so the default detectors' ship with the package; a
 detector with other settings, or another model, is simulated on first use.
 """
 
@@ -35,6 +35,12 @@ Each score is scaled so that its distribution has settled by then, or only moves
 """
 THRESHOLD_SEQUENCES = 50_000
 
+ROUND_FLIPS = range(20, 501)
+"""The lengths of round whose line closes in."""
+ROUND_POWER = 12
+"""The line falls with this power of the share of the round played."""
+ROUND_SEQUENCES = 20_000
+
 LENGTHS = (20, 30, 40, 50, 75, 100, 150, 199)
 """The methods are compared on each sequence's first so many flips. Many people stop at 199."""
 LEVELS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9)
@@ -47,6 +53,7 @@ POSTERIOR_BINS = 10
 
 _THRESHOLD_SEED = 2008
 _NULL_SEED = 1
+_ROUND_SEED = 3
 _BATCH_ROWS = 128
 _STANDARD_ERRORS = 3
 _DECIMALS = 5
@@ -127,15 +134,50 @@ def simulate_thresholds(detector: Detector) -> list[float]:
     """One for each of THRESHOLD_LENGTHS, high enough to allow for the simulation's own error."""
     coins = _fair_coins(_THRESHOLD_SEED, THRESHOLD_SEQUENCES, THRESHOLD_LENGTHS[-1])
     scores = observe(detector, coins, THRESHOLD_LENGTHS).scores
-    margin = _STANDARD_ERRORS * math.sqrt(FALSE_ALARMS * (1 - FALSE_ALARMS) / len(scores))
-    quantiles = np.quantile(scores, 1 - FALSE_ALARMS + margin, axis=0, method="higher")
+    quantiles = np.quantile(scores, 1 - _safe_level(len(scores)), axis=0, method="higher")
     # Rounded up, so that no rounding error can lift a tied score over the threshold.
     return [round(quantile + 10**-_DECIMALS, _DECIMALS) for quantile in quantiles.tolist()]
 
 
+def round_line(detector: Detector, flips: int) -> Floats:
+    """The log evidence that catches a player at each flip of a round of this length.
+
+    It starts at 20:1 and comes down as far as it can while at most 5% of fair coins touch it, but
+    never below even odds. Outside `ROUND_FLIPS` it stays at 20:1.
+    """
+    if flips not in ROUND_FLIPS:
+        return np.full(flips, LOG_CAUGHT)
+    # Whole hundreds, so that rounds of many lengths share a few simulations.
+    drop = _drops(detector, 100 * math.ceil(flips / 100))[ROUND_FLIPS.index(flips)]
+    return LOG_CAUGHT - drop * (np.arange(1, flips + 1) / flips) ** ROUND_POWER
+
+
+def simulate_drops(paths: Iterable[Floats]) -> list[float]:
+    """How far the line comes down in each of `ROUND_FLIPS`, from batches of fair coins' evidence.
+
+    However many coins there are, the margin is that of `ROUND_SEQUENCES`, so that a check on as
+    many fresh ones stays under 5% too.
+    """
+    least = []
+    for path in paths:
+        # A path touches the line of n flips once the drop reaches gap * (n / t) ** power at some t.
+        scale = np.arange(1.0, path.shape[1] + 1) ** ROUND_POWER
+        needed = scale * np.minimum.accumulate((LOG_CAUGHT - path) / scale, axis=1)
+        least.append(needed[:, ROUND_FLIPS.start - 1 :].clip(0, LOG_CAUGHT).astype(np.float32))
+    drops = np.quantile(np.vstack(least), _safe_level(ROUND_SEQUENCES), axis=0, method="lower")
+    # Rounded down, so that a tie does not touch it.
+    return [max(round(drop - 10**-_DECIMALS, _DECIMALS), 0) for drop in drops.tolist()]
+
+
+def fair_paths(detector: Detector, flips: int, count: int = ROUND_SEQUENCES) -> Iterator[Floats]:
+    """Batches of the log evidence along the fair coins on which a round's line is placed."""
+    for coins, _ in _fair_coins(_ROUND_SEED, count, flips):
+        yield detector.trace(coins).log_evidence
+
+
 @cache
 def shipped_calibrations() -> dict[str, dict[str, Any]]:
-    """By each detector's ``repr``: its fingerprint, its null distribution and any thresholds."""
+    """By each detector's ``repr``: its fingerprint, null distribution, and thresholds or drops."""
     return dict(json.loads(CALIBRATIONS_FILE.read_bytes()))
 
 
@@ -173,6 +215,18 @@ def microseconds_per_flip(detector: Detector) -> float:
 def _thresholds(detector: Detector) -> list[float]:
     shipped = shipped_calibrations().get(repr(detector), {})
     return shipped.get("thresholds") or simulate_thresholds(detector)
+
+
+@lru_cache(maxsize=64)
+def _drops(detector: Detector, longest: int) -> list[float]:
+    shipped = shipped_calibrations().get(repr(detector), {})
+    return shipped.get("drops") or simulate_drops(fair_paths(detector, longest))
+
+
+def _safe_level(sequences: int) -> float:
+    """The share of so many simulated coins to accuse, allowing for the simulation's own error."""
+    error = math.sqrt(FALSE_ALARMS * (1 - FALSE_ALARMS) / sequences)
+    return FALSE_ALARMS - _STANDARD_ERRORS * error
 
 
 def _fair_coins(seed: int, count: int, flips: int) -> Iterator[tuple[Flips, Ints]]:

@@ -7,19 +7,23 @@ coin *ever* reaches 20:1 with probability at most 5%, however long it is watched
 import math
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from fakecoin.detect.base import Detector, Judgement, Trace, Verdict, as_rows
-from fakecoin.flips import Flips, FlipsLike, Floats, Ints
+from fakecoin.detect.base import Detector, Judgement, Trace, Trick, Verdict, as_rows
+from fakecoin.flips import Flips, FlipsLike, Floats, Ints, NamedSequence
 
 CAUGHT_ODDS = 20
 LOG_CAUGHT = math.log(CAUGHT_ODDS)
 MIN_FLIPS = math.ceil(math.log2(CAUGHT_ODDS))
 """A flip can at most double the evidence, so fewer flips than this cannot be caught."""
+MAX_REMEMBERED_FLIPS = 100_000
+"""A detector that remembers a player knows this many of their latest flips."""
+TIE = 1e-9
+"""A prediction this near to even odds is no guess."""
 
 
 class FilterState(Protocol):
@@ -75,6 +79,8 @@ class LiveDetector(Detector, Generic[State]):
     """A detector made of an immutable state and a pure step."""
 
     gives_odds = True
+    remembers = False
+    """Whether a player's earlier runs teach it anything."""
 
     @property
     def batch_rows(self) -> int:
@@ -89,6 +95,14 @@ class LiveDetector(Detector, Generic[State]):
     def step(self, state: State, flips: Flips) -> State:
         """The state after one more flip of each sequence."""
 
+    def remembering(self, earlier: Iterable[FlipsLike]) -> Self:
+        """This detector for a player who made these runs, oldest first. It starts at even odds."""
+        return self
+
+    def without_tricks(self) -> "LiveDetector[Any]":
+        """The part of it that looks for people's habits alone."""
+        return self
+
     def inside(self, state: State) -> Inside:
         """The belief about the state's first sequence."""
         p_faker = float(faker_probability(state.log_evidence)[0])
@@ -99,35 +113,66 @@ class LiveDetector(Detector, Generic[State]):
         """The same as a step for each column of the batch, with the path taken."""
 
     def trace(self, batch: Flips) -> Trace:
-        trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
-        for first in range(0, len(batch), self.batch_rows):
-            rows = slice(first, first + self.batch_rows)
-            _, part = self.advance(self.start(len(batch[rows])), batch[rows])
-            trace.log_evidence[rows], trace.p_heads[rows] = part.log_evidence, part.p_heads
-        return trace
+        groups = np.split(batch, range(self.batch_rows, len(batch), self.batch_rows))
+        return Trace.joined([self.advance(self.start(len(rows)), rows)[1] for rows in groups], 0)
 
     def evidence_paths(self, sequences: Iterable[FlipsLike]) -> list[Floats]:
         """The log evidence after each flip of sequences of any lengths, in order."""
-        rows = as_rows(sequences)
+        paths = {index: path for index, path, _ in self._paths(as_rows(sequences))}
+        return [paths[index] for index in range(len(paths))]
+
+    def judge_batch(self, batch: Flips) -> list[Judgement]:
+        return self.judge_all(batch)
+
+    def judge_all(
+        self, sequences: Iterable[FlipsLike], line: Callable[[int], Floats] | None = None
+    ) -> list[Judgement]:
+        """``line`` gives the line that catches a sequence of each length, in place of 20:1."""
+        judged = {
+            index: judge_path(path, line(len(path)) if line else None, trick)
+            for index, path, trick in self._paths(as_rows(sequences))
+        }
+        return [judged[index] for index in range(len(judged))]
+
+    def judge_runs(self, runs: Sequence[NamedSequence]) -> list[Judgement]:
+        """Judge each run from even odds, knowing the earlier ones of the same participant."""
+        earlier: defaultdict[str, list[Flips]] = defaultdict(list)
+        judged: dict[int, Judgement] = {}
+        for index, run in enumerate(runs):
+            if own := earlier[run.participant]:
+                judged[index] = self.remembering(own).judge(run.flips)
+            if run.participant:
+                earlier[run.participant] = remembered([*own, run.flips])
+        firsts = [index for index in range(len(runs)) if index not in judged]
+        judged.update(zip(firsts, self.judge_all(runs[i].flips for i in firsts), strict=True))
+        return [judged[index] for index in range(len(runs))]
+
+    def _paths(self, rows: list[Flips]) -> Iterator[tuple[int, Floats, Trick | None]]:
+        """Each row's index, log evidence and trick, in any order."""
         # Later flips cannot change earlier evidence, so similar lengths share a padded batch.
         by_size = defaultdict(list)
         for index, row in enumerate(rows):
             by_size[round(3 * math.log1p(len(row)))].append(index)
-        paths: dict[int, Floats] = {}
         for indices in by_size.values():
             lengths = np.array([len(rows[index]) for index in indices])
             batch = np.zeros((len(indices), lengths.max()), dtype=np.int8)
             filled = np.arange(lengths.max()) < lengths[:, None]
             batch[filled] = np.concatenate([rows[index] for index in indices])
-            for index, path in zip(indices, self.trace(batch).log_evidence, strict=True):
-                paths[index] = path[: len(rows[index])]
-        return [paths[index] for index in range(len(rows))]
+            trace = self.trace(batch)
+            for place, index in enumerate(indices):
+                flips = len(rows[index])
+                yield index, trace.log_evidence[place, :flips], trace.main_trick(place, flips)
 
-    def judge_batch(self, batch: Flips) -> list[Judgement]:
-        return [judge_path(path) for path in self.trace(batch).log_evidence]
 
-    def judge_all(self, sequences: Iterable[FlipsLike]) -> list[Judgement]:
-        return [judge_path(path) for path in self.evidence_paths(sequences)]
+def remembered(runs: Sequence[Flips]) -> list[Flips]:
+    """The runs that hold the last `MAX_REMEMBERED_FLIPS`, the oldest of them cut to fit."""
+    kept: list[Flips] = []
+    room = MAX_REMEMBERED_FLIPS
+    for run in reversed(runs):
+        if room and len(run):
+            kept.append(run[-room:])
+            room -= len(kept[-1])
+    return kept[::-1]
 
 
 def faker_probability(log_evidence: Floats | float) -> Floats:
@@ -148,21 +193,26 @@ def chance_text(probability: float) -> str:
     return f"{probability:.0%}" if 0.01 < probability < 0.945 else f"{probability:.1%}"
 
 
-def caught_at(path: Floats) -> int | None:
-    """The first flip, counted from 1, at which a path of log evidence reaches 20:1."""
-    reached = np.flatnonzero(path >= LOG_CAUGHT)
+def caught_at(path: Floats, line: Floats | None = None) -> int | None:
+    """The first flip, counted from 1, at which a path of log evidence touches the line.
+
+    The line is 20:1, unless a round's is given. The path may stop short of the round's end.
+    """
+    reached = np.flatnonzero(path >= (LOG_CAUGHT if line is None else line[: len(path)]))
     return int(reached[0]) + 1 if len(reached) else None
 
 
-def judge_path(path: Floats) -> Judgement:
-    """The judgement for one path of log evidence."""
+def judge_path(path: Floats, line: Floats | None = None, trick: Trick | None = None) -> Judgement:
+    """The judgement for one path of log evidence. The verdict is of its end, against 20:1."""
     final = float(path[-1]) if len(path) else 0.0
     verdict: Verdict = "fake" if final >= LOG_CAUGHT else "real"
+    caught = caught_at(path, line)
     return Judgement(
         flips=len(path),
         score=final,
         verdict=verdict if len(path) >= MIN_FLIPS else "too short",
         log_bayes_factor=final,
         p_faker=float(faker_probability(final)),
-        caught_at=caught_at(path),
+        caught_at=caught,
+        trick=trick if caught else None,
     )

@@ -53,7 +53,7 @@ def test_taken_rows_carry_on_alone_and_leave_the_state_unchanged(learned):
 
 def test_the_evidence_is_the_predictions_over_the_better_real_coin(learned):
     batch = np.vstack([learned.sample(300, 5, rng=1), TossedCoin(0.6).sample(300, 5, rng=1)])
-    trace = learned.trace(batch)
+    trace = learned.without_tricks().trace(batch)
     faker = np.log(2 * np.where(batch, trace.p_heads, 1 - trace.p_heads)).sum(axis=1)
     # The Beta-Bernoulli likelihood in closed form.
     switches = count_switches(batch)[:, None]

@@ -63,7 +63,8 @@ def test_adapting_learns_a_class_and_keeps_what_it_knew(learned):
     adapted = fit(named(echoers(20, seed=0)), start=learned)
     classmates, strangers = echoers(100, seed=1), learned.sample(100, 200, rng=0)
     assert adapted.scores(classmates).mean() > learned.scores(classmates).mean() + 2
-    assert (adapted.scores(strangers) > learned.scores(strangers) - np.log(2) - 0.01).all()
+    before, after = (one.without_tricks().scores(strangers) for one in (learned, adapted))
+    assert (after > before - np.log(2) - 0.01).all()
 
 
 def test_the_seed_decides_the_model_and_real_coins_play_no_part():

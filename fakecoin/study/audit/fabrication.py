@@ -226,7 +226,7 @@ def _flips_of(series: Series) -> Flips:
 
 
 def _log_predictions(detector: LiveDetector[FilterState], batch: Flips) -> Floats:
-    p_heads = detector.trace(batch).p_heads
+    p_heads = detector.without_tricks().trace(batch).p_heads
     return np.log(np.where(batch, p_heads, 1 - p_heads))
 
 
