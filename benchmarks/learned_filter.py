@@ -1,10 +1,13 @@
-"""The learned filter's speed: a key press, a batch beside the paper's filter, long sequences.
+"""The learned filter's speed, beside that of its habits alone and of the paper's filter.
 
-python -m benchmarks.learned_filter
+    python -m benchmarks.learned_filter
+
+Times are processor times, the best of several.
 """
 
 import time
 import timeit
+from functools import partial
 
 import numpy as np
 
@@ -13,39 +16,43 @@ from fakecoin.detect.paper import PaperFilter
 from fakecoin.simulate import IdealCoin
 
 PAPER_ROWS = 200
+BRANCHES = IdealCoin().sample(5, 32, rng=0)
 
 
-def seconds(job, *arguments):
-    started = time.perf_counter()
-    job(*arguments)
-    return time.perf_counter() - started
+def seconds(job, *arguments, number=1, repeat=3):
+    job = partial(job, *arguments)
+    return min(timeit.repeat(job, timer=time.process_time, number=number, repeat=repeat)) / number
 
 
-def step_seconds(learned, rows, flips_so_far):
-    state, _ = learned.advance(learned.start(), IdealCoin().sample(flips_so_far, rng=0))
-    parents, flips = np.zeros(rows, dtype=int), IdealCoin().sample(rows, rng=0)[0]
-    return min(timeit.repeat(lambda: learned.step(state.take(parents), flips), number=100)) / 100
+def key_press(title, detector, flips_so_far):
+    state, _ = detector.advance(detector.start(), IdealCoin().sample(flips_so_far, rng=0))
+    parents = np.zeros(len(BRANCHES), dtype=int)
+    step = seconds(detector.step, state, BRANCHES[:1, 0], number=100)
+    ahead = seconds(lambda: detector.advance(state.take(parents), BRANCHES), number=100)
+    print(f"{title}: a step takes {step * 1e3:.2f} ms, and a look-ahead {ahead * 1e3:.2f} ms.")
 
 
 def main():
     learned = LearnedFilter()
-    for rows in (1, 8, 16):
-        early, late = (step_seconds(learned, rows, flips) * 1e3 for flips in (10, 10_000))
+    habits, earlier = learned.without_tricks(), learned.sample(100, 100, rng=0)
+    key_press("Habits alone", habits, 60)
+    key_press("With tricks", learned, 60)
+    key_press("After 10,000 flips of this run", learned, 10_000)
+    key_press("With 10,000 flips remembered", learned.remembering(earlier), 60)
+    print(f"Remembering them takes {seconds(learned.remembering, earlier) * 1e3:.0f} ms.")
+
+    for flips in (50, 100, 200):
+        batch = IdealCoin().sample(flips, 5_000, rng=1)
+        ours, plain = seconds(learned.judge_all, batch), seconds(habits.judge_all, batch)
+        paper = seconds(PaperFilter().judge_all, batch[:PAPER_ROWS], repeat=1)
         print(
-            f"A step on {rows} rows: {early:.2f} ms after 10 flips, "
-            f"{late:.2f} ms after 10,000 (aim 0.2)."
+            f"5,000 sequences of {flips} flips: {ours:.2f} s, {ours / plain:.2f} times the habits "
+            f"alone (target 1.5). The paper's filter: {paper * len(batch) / PAPER_ROWS:.0f} s "
+            f"(scaled up from {PAPER_ROWS})."
         )
 
-    batch = IdealCoin().sample(200, 10_000, rng=1)
-    ours = seconds(learned.judge_all, batch)
-    paper = seconds(PaperFilter(1000).judge_all, batch[:PAPER_ROWS]) * len(batch) / PAPER_ROWS
-    print(
-        f"10,000 sequences of 200 flips: {ours:.1f} s. The paper's filter with 1,000 particles: "
-        f"{paper:.0f} s (scaled up from {PAPER_ROWS}). Ratio {paper / ours:.0f} (target above 1)."
-    )
-
     for flips in (10_000, 100_000, 1_000_000):
-        taken = seconds(learned.judge, IdealCoin().sample(flips, rng=2)[0])
+        taken = seconds(learned.judge, IdealCoin().sample(flips, rng=2)[0], repeat=1)
         print(
             f"One sequence of {flips:,} flips: {taken:.2f} s, "
             f"{taken / flips * 1e6:.1f} µs a flip (target: level)."

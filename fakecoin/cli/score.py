@@ -12,7 +12,6 @@ import typer
 from fakecoin.cli.output import JsonFlag, print_json, print_table
 from fakecoin.cli.reading import finish, reading_options, warn_of_skips
 from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, Judgement, LiveDetector, get_detector
-from fakecoin.detect.calibration import round_line
 from fakecoin.detect.live import chance_text
 from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_sequences
@@ -91,6 +90,8 @@ def _judge(
     if as_round:
         if not isinstance(detector, LiveDetector):
             raise InputError("--round is for the filters: choose --method learned or paper.")
+        from fakecoin.detect.calibration import round_line
+
         judge_all = partial(detector.judge_all, line=partial(round_line, detector))
     return lambda sequences: judge_all(sequence.flips for sequence in sequences)
 

@@ -9,8 +9,10 @@ from fakecoin.detect.evaluation.comparison import compare, provenance
 from fakecoin.detect.evaluation.recorded import (
     coins_caught,
     people_caught,
+    people_caught_in_round,
     rank_among_people,
     recorded,
+    survival_rank,
 )
 from fakecoin.detect.evaluation.results import QUANTILES
 from fakecoin.files import read_sequences
@@ -51,6 +53,16 @@ def test_people_are_caught_as_they_go_on_and_coins_rarely(method):
     shares = [people_caught(method, flips) for flips in (0, 4, 50, 100, 199, 9_999)]
     assert 0 == shares[1] < shares[2] < shares[3] < shares[4] <= shares[5]
     assert 0 < coins_caught(method, 50) < coins_caught(method, 200) < 0.05
+
+
+@pytest.mark.parametrize("method", ["learned", "paper"])
+def test_the_games_summary_is_of_the_same_people_and_filters(method):
+    """If not, run `python -m benchmarks.game_accuracy --save`."""
+    for flips in (0, 20, 50, 100, 199):
+        assert survival_rank(method, flips) == pytest.approx(people_caught(method, flips), abs=2e-3)
+    assert survival_rank(method, 199) < survival_rank(method, 500) == survival_rank(method, 9_999)
+    for flips in (50, 100, 200):
+        assert people_caught(method, flips) < people_caught_in_round(method, flips) < 1
 
 
 def test_vargas_rule_is_quoted_at_one_length():

@@ -102,6 +102,11 @@ def held_out_outcomes(
 def _fit_and_judge(
     method: str, everyone: Sequence[NamedSequence], seed: int, tested: _Group
 ) -> Outcomes:
+    return outcomes_of(fit_without(method, everyone, tested, seed=seed), tested)
+
+
+def fit_without(method: str, everyone: _Group, tested: _Group, *, seed: int) -> Detector:
+    """Fitted to everyone but the makers of the tested sequences, and to no copy of one."""
     people = {sequence.person for sequence in tested}
     copies = {sequence.flips.tobytes() for sequence in tested}
     strangers = [
@@ -109,7 +114,7 @@ def _fit_and_judge(
         for sequence in everyone
         if sequence.person not in people and sequence.flips.tobytes() not in copies
     ]
-    return outcomes_of(fit_detector(method, strangers, seed=seed), tested)
+    return fit_detector(method, strangers, seed=seed)
 
 
 def _padded_batches(sequences: _Group, progress: Progress) -> Iterator[tuple[Flips, Ints]]:

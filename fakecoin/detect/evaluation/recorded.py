@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fakecoin.detect.evaluation.results import QUANTILES, Comparison
 from fakecoin.simulate.runs import chance_of_no_run
 
 RECORDED_FILE = Path(__file__).with_name("recorded.json")
+GAME_FILE = Path(__file__).with_name("recorded_game.json")
 
 
 @cache
@@ -49,6 +51,26 @@ def coins_caught(method: str, flips: int) -> float:
     if method == "varga":
         return chance_of_no_run(flips, required_run(flips))
     return _by_flip(recorded()["methods"][method]["coins_caught_by"], flips)
+
+
+def survival_rank(method: str, flips: int) -> float:
+    """The share of people whom a filter caught within so many flips of their first run.
+
+    They were followed for 500 flips, and the share stays level after that.
+    """
+    return _by_flip(_recorded_game()[method]["caught_by"], flips)
+
+
+def people_caught_in_round(method: str, flips: int) -> float:
+    """The share of people who touched a filter's line, at the nearest of 50, 100 and 199 flips."""
+    shares: dict[str, float] = _recorded_game()[method]["caught_in_round"]
+    return shares[min(shares, key=lambda length: abs(int(length) - flips))]
+
+
+@cache
+def _recorded_game() -> dict[str, Any]:
+    """Written by ``python -m benchmarks.game_accuracy --save``, cross-validated by person."""
+    return dict(json.loads(GAME_FILE.read_bytes()))
 
 
 def _by_flip(shares: list[float], flips: int) -> float:

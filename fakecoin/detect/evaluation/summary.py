@@ -52,6 +52,15 @@ class People:
         counts = np.bincount(makers)
         return np.asarray(1 / counts[makers] / np.count_nonzero(counts))
 
+    def caught_by(self, caught_at: Floats, made: Ints) -> Floats:
+        """Kaplan and Meier's estimate: a person who stops uncaught counts up to that flip."""
+        weights = self.weights(caught_at)
+        flips = np.arange(1, made.max() + 1)
+        watched = weights @ (np.minimum(caught_at, made)[:, None] >= flips)
+        caught = weights @ (caught_at[:, None] == flips)
+        hazard = np.divide(caught, watched, out=np.zeros(len(flips)), where=watched > 0)
+        return np.asarray(1 - np.cumprod(1 - hazard))
+
     def folds(self, count: int, seed: int) -> Ints:
         """Each sequence's fold. A person is in one fold, and each source is spread over all."""
         if len(self) < count:
@@ -99,7 +108,8 @@ class Summary:
                 result["guessed_behind"] = intervals.mean(default - guessed, lowest=-1)
         if _gives_evidence(outcomes):
             coins = np.mean([null.caught_by for null in outcomes.nulls], axis=0)
-            result["people_caught_by"] = _rounded(self._caught_by(outcomes.caught_at))
+            people = self._people.caught_by(outcomes.caught_at, self._flips)
+            result["people_caught_by"] = _rounded(people)
             result["coins_caught_by"] = _rounded(coins)
         return result
 
@@ -163,15 +173,6 @@ class Summary:
     def _caught(self, method: str, length: int) -> Floats:
         """For each person who made that many flips."""
         return self._people.average(self._accused(method, length)[:, MAIN_LEVEL])
-
-    def _caught_by(self, caught_at: Floats) -> Floats:
-        """Kaplan and Meier's estimate: a person who stops uncaught counts up to that flip."""
-        weights = self._people.weights(caught_at)
-        flips = np.arange(1, self._flips.max() + 1)
-        watched = weights @ (np.minimum(caught_at, self._flips)[:, None] >= flips)
-        caught = weights @ (caught_at[:, None] == flips)
-        hazard = np.divide(caught, watched, out=np.zeros(len(flips)), where=watched > 0)
-        return np.asarray(1 - np.cumprod(1 - hazard))
 
 
 def _gives_evidence(outcomes: Outcomes) -> bool:

@@ -15,10 +15,10 @@ from itertools import groupby
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from fakecoin.detect.base import TRICK_CODES, Trick
+from fakecoin.detect.learned.features import windows
 from fakecoin.flips import Flips, Floats, Ints
 
 Bits: TypeAlias = NDArray[np.uint8]
@@ -101,7 +101,7 @@ def _entries(sequences: Sequence[tuple[Trick, Flips]]) -> Words:
         parts += [_OPENING, np.zeros(1, np.uint8), np.not_equal(flips[1:], flips[:-1])]
         codes += [np.zeros(_TAIL + 1, int), np.full(len(parts[-1]), TRICK_CODES[trick])]
     switches, code = np.concatenate(parts), np.concatenate(codes)[_KEY_BITS:]
-    keys = _keys(_windows(switches[None, :-1]))[0]
+    keys = _keys(windows(switches[:-1], _KEY_BITS))
     return np.asarray((keys << 8 | code << 1 | switches[_KEY_BITS:])[code > 0])
 
 
@@ -203,11 +203,11 @@ class Sources:
         ``seen`` counts the flips at those moments.
         """
         switches = np.concatenate([self.tail, new], axis=1, dtype=np.uint8)
-        windows = _windows(switches[:, _TAIL - _KEY_BITS :])
-        keys = _keys(windows)
+        stretches = windows(switches[:, _TAIL - _KEY_BITS :], _KEY_BITS)
+        keys = _keys(stretches)
         match = self.book.match(keys, seen)
 
-        own, again = self._own_match(switches, windows, keys, seen)
+        own, again = self._own_match(switches, stretches, keys, seen)
         match = match.or_better(again)
 
         taps = _follow_registers(self.taps, switches, int(seen[0]))
@@ -220,16 +220,16 @@ class Sources:
         return type(self)(self.book, tail, own, np.arange(len(new)), taps[:, -1].copy()), match
 
     def _own_match(
-        self, switches: Bits, windows: Bits, keys: Words, seen: Ints
+        self, switches: Bits, stretches: Bits, keys: Words, seen: Ints
     ) -> tuple[OwnFlips, Match]:
         count, moments = keys.shape
         both = np.empty((count, 2 * moments - 1), dtype=np.int64)
         both[:, ::2] = keys
-        both[:, 1::2] = np.packbits(windows[:, 1:], axis=-1).view(">u4")[..., 0]
+        both[:, 1::2] = np.packbits(stretches[:, 1:], axis=-1).view(">u4")[..., 0]
         first_slot = 2 * int(seen[0]) + 1
         slots = np.arange(first_slot, first_slot + both.shape[1])
         entries = both >> _REST_BITS << _GROUP_SHIFT | slots << _SLOT_SHIFT | (both & _REST) << 1
-        # Read backwards, what follows a window is the switch before it. The last key's is to come.
+        # Read backwards, what follows a stretch is the switch before it. The last key's is to come.
         entries[:, :-1:2] |= switches[:, _TAIL:]
         entries[:, 1::2] |= switches[:, _TAIL - _KEY_BITS : -_KEY_BITS]
 
@@ -248,14 +248,8 @@ class Sources:
         return OwnFlips(self.own.entries, self.rows, entries[:, :-1]), Match(best & 1, doubt, trick)
 
 
-def _windows(switches: Bits) -> Bits:
-    """Each stretch as long as a key. `sliding_window_view` takes longer than a key press's work."""
-    (count, length), (down, along) = switches.shape, switches.strides
-    return as_strided(switches, (count, length - _KEY_BITS + 1, _KEY_BITS), (down, along, along))
-
-
-def _keys(windows: Bits) -> Words:
-    return np.packbits(windows, axis=-1, bitorder="little").view("<u4")[..., 0].astype(np.int64)
+def _keys(stretches: Bits) -> Words:
+    return np.packbits(stretches, axis=-1, bitorder="little").view("<u4")[..., 0].astype(np.int64)
 
 
 def _doubt(apart: Words, candidates: Ints, seen: Ints) -> Floats:

@@ -10,10 +10,10 @@ compares the present with 64 moments of the past, and a bit count tallies what f
 Fitted models depend on the exact features: a change here needs a new `model.VERSION`.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from fakecoin.flips import Flips
@@ -92,12 +92,19 @@ def look(signs: Signs) -> View:
     return View(np.concatenate(groups, dtype=np.float32), recall)
 
 
+def windows(bits: NDArray[Any], width: int) -> NDArray[Any]:
+    """Each stretch along the last axis. `sliding_window_view` spends a tenth of a step checking."""
+    *outer, length = bits.shape
+    shape, strides = (*outer, length - width + 1, width), (*bits.strides, bits.strides[-1])
+    return as_strided(bits, shape, strides)
+
+
 def _pack(signs: Signs) -> _Words:
     """The memory after each flip. Axes: heads, tails, repeats, switches; word; time; sequence."""
     sides, steps = signs[1:].T, (signs[1:] * signs[:-1]).T
     bits = np.empty((4, *sides.shape), dtype=bool)
     bits[:] = sides > 0, sides < 0, steps > 0, steps < 0
-    packed = np.packbits(sliding_window_view(bits, MEMORY, axis=-1), axis=-1)
+    packed = np.packbits(windows(bits, MEMORY), axis=-1)
     return packed.view(">u8").transpose(0, 3, 2, 1).astype(np.uint64, order="C")
 
 

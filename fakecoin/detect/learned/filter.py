@@ -91,7 +91,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
 
     @property
     def batch_rows(self) -> int:
-        return self._habits.batch_rows
+        return 64
 
     def start(self, count: int = 1) -> LearnedState:
         habits = self._habits.start(count)
