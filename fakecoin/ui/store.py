@@ -8,8 +8,10 @@ The other side is ``web/page.js``.
 import base64
 import hashlib
 import secrets
+import threading
 import zlib
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, cast
@@ -143,13 +145,25 @@ def require_room(size: int) -> None:
         )
 
 
-def remembered(name: str, key: Hashable, compute: Callable[[], _Result]) -> _Result:
-    """What was worked out from the store, for as long as ``key`` is the same and the tab open."""
-    results = _memory().results
-    if name not in results or results[name][0] != key:
-        results.pop(name, None)
-        results[name] = key, compute()
-    return cast(_Result, results[name][1])
+def remembered(
+    name: str,
+    key: object,
+    compute: Callable[[], _Result],
+    *,
+    within: AbstractContextManager[object] | None = None,
+) -> _Result:
+    """What was worked out from the store, for as long as ``key`` is equal and the tab open.
+
+    The work is done ``within`` a job or a spinner. A rerun waits for it, and does not repeat it.
+    """
+    memory = _memory()
+    if (known := memory.results.get(name)) is None or known[0] != key:
+        with within or nullcontext(), memory.locks.setdefault(name, threading.Lock()):
+            if (known := memory.results.pop(name, None)) is None or known[0] != key:
+                del known  # Free the old result before the new one is made.
+                known = key, compute()
+            memory.results[name] = known
+    return cast(_Result, known[1])
 
 
 @dataclass(eq=False)
@@ -162,7 +176,8 @@ class _Memory:
     """The group of each file that the browser has been asked for."""
     refused: dict[str, int] = field(default_factory=dict)
     """The least that a group's file takes, if it has come and found no room."""
-    results: dict[str, tuple[Hashable, object]] = field(default_factory=dict)
+    results: dict[str, tuple[object, object]] = field(default_factory=dict)
+    locks: dict[str, threading.Lock] = field(default_factory=dict)
 
 
 _memories: WeakSet[_Memory] = WeakSet()

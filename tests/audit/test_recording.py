@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from fakecoin.errors import InputError
 from fakecoin.files import File, read_study
-from fakecoin.files.export import rows_to_csv
-from fakecoin.study.recording import Notebook, Row, Sitting
+from fakecoin.study.recording import Notebook, Sitting
+from fakecoin.ui.record.notebook import notebook_csv
 
 BEGAN = "2024-03-05 10:10:00"
 
@@ -55,9 +55,16 @@ def test_the_file_reads_back_as_what_was_recorded(entry, tosser, coin, start):
         ]
 
     notebook = Notebook((sitting(entry, tosser, coin, start),))
-    file = File("tosses.csv", rows_to_csv(Row._fields, notebook.rows()))
+    file = File("tosses.csv", notebook_csv(notebook))
     assert content(read_study([file]).study) == content(notebook.study())
     assert Notebook.from_json(notebook.to_json()) == notebook
+
+
+def test_a_sitting_of_failed_tosses_alone_is_in_the_file_and_spoils_no_other():
+    notebook = Notebook((sitting("XX"), sitting("HT", coin="2p")))
+    assert b",xx," in notebook_csv(notebook)
+    for study in notebook.study(), read_study([File("a.csv", notebook_csv(notebook))]).study:
+        assert [trial.landings.tolist() for trial in study.trials] == [[1, 0]]
 
 
 def test_a_notebook_of_the_first_format_opens():

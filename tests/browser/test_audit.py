@@ -41,3 +41,13 @@ def test_uploaded_trials_and_recodings_are_audited_with_names_kept_as_text(app, 
     page.get_by_role("radio", name="Summary").click()
     expect(page.get_by_role("button", name="Download the findings")).to_be_visible()
     expect(page.get_by_text("differ in 1 of 100 aligned places")).to_be_visible()
+
+    # The re-codings outlast a refresh, and belong to this study alone.
+    page.reload()
+    expect(page.get_by_text("differ in 1 of 100 aligned places")).to_be_visible()
+    page.get_by_role("button", name="Remove this file").click()
+    expect(page.get_by_role("button", name="Download a template")).to_be_visible()
+    upload(page, "other.csv", study_to_csv(Study(tuple(honest(np.random.default_rng(2), 2, 4)))))
+    expect(page.get_by_text("other.csv: 800 tosses kept")).to_be_visible()
+    expect(page.get_by_role("button", name="Download the findings")).to_be_visible()
+    expect(page.get_by_text("aligned places")).to_have_count(0)

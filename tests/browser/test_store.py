@@ -16,9 +16,16 @@ from tests.browser.visitor import (
     storage,
 )
 
+TESTS = Path(__file__).parents[1]
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("No", "SecurityError"); } });
 }"""
+COUNT_FILES = """new Promise((resolve) => {
+  indexedDB.open("fakecoin").onsuccess = ({ target }) => {
+    const count = target.result.transaction("files").objectStore("files").count();
+    count.onsuccess = () => resolve(count.result);
+  };
+})"""
 NOTE_PERSIST = "navigator.storage.persist = async () => (window.askedToPersist = true)"
 
 
@@ -93,7 +100,7 @@ def test_a_hand_off_outlasts_a_refresh_and_back_finds_the_settings(app, visit):
 
 def test_a_recording_of_the_first_release_opens_whole(app, visit):
     """That release could leave a finished sitting's last tosses out of its notebook."""
-    notebook = json.loads((Path(__file__).parents[1] / "audit" / "notebook-v1.json").read_text())
+    notebook = json.loads((TESTS / "audit" / "notebook-v1.json").read_text())
     (first,) = notebook["sittings"]
     notebook["sittings"] += [first | {"id": "b", "entry": "H"}, first | {"id": "c", "entry": ""}]
     texts = {
@@ -124,3 +131,27 @@ def test_with_storage_blocked_the_game_plays_and_record_says_what_to_do(app, vis
     start_recording(page).keyboard.type("tth")
     expect(page.get_by_text("Not saved")).to_be_visible()
     assert recorded_keys(page) == "TTH"
+
+
+def test_uploads_and_corrections_outlast_a_refresh_a_cut_and_a_second_tab(line, visit):
+    address = f"{line.url}/study?data=upload&view=Evidence"
+    page = visit(address)
+    page.locator("input[type=file]").set_input_files(TESTS / "samples" / "other-letters.csv")
+    button(page, "K is heads, M is tails").click()
+    read = "other-letters.csv: 160 tosses kept"
+    expect(page.get_by_text(read)).to_be_visible()
+    page.reload()
+    expect(page.get_by_text(read)).to_be_visible()
+    with line.cut():
+        expect_connection(page, connected=False)
+    tab = second_tab(page)
+    expect(tab.get_by_text(read)).to_be_visible()
+    expect(page.get_by_role("tab", name="Evidence", selected=True)).to_be_enabled()
+    assert page.url == address
+
+    stranger = visit(address)
+    expect(button(stranger, "Download a template")).to_be_visible()
+    assert tab.evaluate(COUNT_FILES) == 1
+    button(tab, "Remove this file").click()
+    expect(button(page, "Download a template")).to_be_visible()
+    assert tab.evaluate(COUNT_FILES) == 0

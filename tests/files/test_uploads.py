@@ -1,38 +1,62 @@
 import pytest
+import streamlit as st
 
-from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_study
+from fakecoin.ui import store
 from fakecoin.ui.uploads import shelf as shelves
 
 GOOD, OTHER = File("a.txt", b"h,hhthhtthht"), File("a.txt", b"t,tttthhhhtt")
 
 
+@pytest.fixture(autouse=True)
+def _an_empty_store(monkeypatch):
+    """Outside a page, with a browser that has answered and keeps every order waiting."""
+    memory = store._Memory()
+    monkeypatch.setattr(store, "_memory", lambda: memory)
+    monkeypatch.setattr(store, "_memories", [memory])
+    monkeypatch.setattr(st, "session_state", {"store": {"view": {"starts": [""], "texts": {}}}})
+
+
 def shelf_of(*files):
     shelf = shelves.Shelf("test", read_study)
     for file in files:
-        shelf.add(file)
-        shelf.refresh()
+        shelf.add([file])
+        shelf.read()
     return shelf
 
 
 def test_a_correction_holds_for_its_own_file():
     shelf = shelf_of(GOOD, File("b.txt", OTHER.content))
-    shelf.correct("b.txt", ReadOptions(start="heads"))
-    shelf.refresh()
-    assert [set(trial.starts) for trial in shelf.reading.study.trials] == [{0, 1}, {1}]
+    shelf.correct(["b.txt"], lambda _: ReadOptions(start="heads"))
+    assert [set(trial.starts) for trial in shelf.read()[0].study.trials] == [{0, 1}, {1}]
 
 
 def test_another_file_of_the_same_name_is_another_tosser():
-    assert [trial.tosser for trial in shelf_of(GOOD, OTHER).reading.study.trials] == ["a", "a (2)"]
+    assert [trial.tosser for trial in shelf_of(GOOD, OTHER).read()[0].study.trials] == [
+        "a",
+        "a (2)",
+    ]
 
 
 def test_a_mended_file_replaces_the_bad_one():
-    assert [(a.file, a.problem) for a in shelf_of(File("a.txt", b""), GOOD).accounts] == [
+    assert [(a.file, a.problem) for a in shelf_of(File("a.txt", b""), GOOD).read()[1]] == [
         ("a.txt", None)
     ]
 
 
-def test_a_full_shelf_refuses_more(monkeypatch):
-    monkeypatch.setattr(shelves, "MAX_SHELF_BYTES", 20)
-    with pytest.raises(InputError, match="was not added"):
-        shelf_of(GOOD, OTHER)
+@pytest.mark.parametrize(
+    ("module", "limit", "words"),
+    [(shelves, "MAX_SHELF_BYTES", "The page holds"), (store, "MAX_HELD_BYTES", "server is at")],
+)
+def test_a_full_shelf_or_server_refuses_more_and_keeps_the_rest(monkeypatch, module, limit, words):
+    monkeypatch.setattr(module, limit, 20)
+    shelf = shelf_of(GOOD)
+    (notice,) = shelf.add([OTHER])
+    assert words in notice
+    assert list(shelf.files) == ["a.txt"]
+
+
+def test_files_are_seen_only_by_their_owner():
+    shelves.Shelf("test", read_study, "one study").add([GOOD])
+    assert shelves.Shelf("test", read_study, "one study").files.keys() == {"a.txt"}
+    assert shelves.Shelf("test", read_study, "another").read() == (None, ())

@@ -11,12 +11,13 @@ from fakecoin.study.audit.alignment import align
 from fakecoin.study.audit.findings import describe_outcome
 from fakecoin.study.audit.recoding import Recoded
 from fakecoin.study.audit.sampling import FLAGGED_FACTOR, MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
-from fakecoin.ui.audit.running import ask_for_recodings, with_recodings
+from fakecoin.ui.audit.running import with_recodings
 from fakecoin.ui.audit.strips import draw_alignment
 from fakecoin.ui.audit.summary import list_check
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.linked import Number
 from fakecoin.ui.text import plain
+from fakecoin.ui.uploads import upload_recodings
 from fakecoin.wording import counted
 
 EACH = Number("each", PER_TOSSER, 1, MAX_PER_TOSSER, 1)
@@ -34,7 +35,7 @@ def draw(audit: Audit) -> None:
             "Fill in the sheet's sequence column from the videos, without looking at the reports: "
             "h, t, x for a failed toss and u for one you cannot see. Either side may be heads."
         )
-        ask_for_recodings()
+        upload_recodings(audit.study)
         audit = with_recodings(audit)
     if audit.recoded:
         _results(audit)

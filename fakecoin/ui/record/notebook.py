@@ -11,6 +11,7 @@ from typing import NoReturn
 import streamlit as st
 
 from fakecoin.files.export import rows_to_csv
+from fakecoin.files.layout import FORMAT_VERSION, Role
 from fakecoin.study.recording import Notebook, Row, Sitting
 from fakecoin.ui import store
 from fakecoin.ui.pad.entry import entry_name, keys_since, stored_entry
@@ -50,9 +51,14 @@ def erase_notebook(empty: Notebook) -> NoReturn:
     st.rerun()
 
 
+def notebook_csv(notebook: Notebook) -> bytes:
+    rows = ((*row, FORMAT_VERSION) for row in notebook.rows())
+    return rows_to_csv([*Row._fields, Role.FORMAT_VERSION], rows)
+
+
 def download_notebook(notebook: Notebook) -> None:
     name = re.sub(r"\W+", "-", notebook.sittings[0].tosser).strip("-")
-    store.download(f"tosses-{name}.csv", rows_to_csv(Row._fields, notebook.rows()), "text/csv")
+    store.download(f"tosses-{name}.csv", notebook_csv(notebook), "text/csv")
     store.write({_DOWNLOADED + sitting.id: sitting.entry for sitting in notebook.sittings})
 
 

@@ -10,6 +10,7 @@ import streamlit as st
 
 from fakecoin.files import public_tosses
 from fakecoin.files.export import template_csv
+from fakecoin.report.reading import files_used
 from fakecoin.study import thesis
 from fakecoin.study.data import Study
 from fakecoin.study.simulated import simulated_study
@@ -121,9 +122,8 @@ def _simulated() -> ChosenStudy:
 
 
 def _uploaded() -> ChosenStudy | None:
-    study = upload_study()
-    if study is not None:
-        return ChosenStudy("upload", "Uploaded files.", study)
+    if reading := upload_study():
+        return ChosenStudy("upload", files_used(reading.accounts), reading.study)
     st.caption(
         "Most layouts work as they are: a row for each trial, a row for each toss, or totals. "
         "Drop in one file for each tosser, or one for the whole study."
@@ -146,7 +146,7 @@ def _recorded() -> ChosenStudy | None:
     if not notebook.tosses:
         st.page_link(PAGES["Record"], label="No tosses yet? Record some", icon=":material/edit:")
         return None
-    study = store.remembered("study", notebook.sittings, notebook.study)
+    study = store.remembered("recorded", notebook.sittings, notebook.study)
     return ChosenStudy("recorded", "Your recorded tosses", study)
 
 
@@ -159,7 +159,7 @@ def _class(code: str) -> ChosenStudy | None:
         st.info("This browser does not hold that room's key, or the room was deleted.")
         return None
     room, entries = found
-    study = store.remembered("study", entries, lambda: physical_tosses(entries))
+    study = store.remembered("class", entries, lambda: physical_tosses(entries))
     if not study.trials:
         st.info("Nobody in this class has tossed a coin by hand yet.")
         return None

@@ -3,28 +3,35 @@
 A widget returns the same object until its files or corrections change, on whichever page it is.
 """
 
-from fakecoin.files import read_recodings, read_sequences, read_study
+from fakecoin.files import StudyReading, read_recodings, read_sequences, read_study
 from fakecoin.flips import NamedSequence
 from fakecoin.study.data import Study
+from fakecoin.ui import store
 from fakecoin.ui.uploads.panel import upload_panel
 from fakecoin.ui.uploads.shelf import Shelf
 
 
-def upload_study() -> Study | None:
-    shelf = Shelf("study-files", read_study).kept()
-    upload_panel(shelf, "Toss files (CSV, text or a spreadsheet)", has_starts=True)
-    return shelf.reading.study if shelf.reading else None
+def upload_study() -> StudyReading | None:
+    label = "Toss files (CSV, text or a spreadsheet)"
+    return upload_panel(Shelf("study", read_study), label, has_starts=True)
 
 
-def upload_recodings() -> Study | None:
-    shelf = Shelf("recoded-files", read_recodings).kept()
-    upload_panel(shelf, "Re-coded trials (CSV, text or a spreadsheet)")
-    return shelf.reading.study if shelf.reading else None
+def upload_sequences() -> list[NamedSequence]:
+    label = "One sequence a line, or a table with a flips column (CSV, text or a spreadsheet)"
+    reading = upload_panel(Shelf("sequences", read_sequences), label)
+    return reading.sequences if reading else []
 
 
-def upload_sequences(key: str = "sequences") -> list[NamedSequence]:
-    shelf = Shelf(f"{key}-files", read_sequences).kept()
-    upload_panel(
-        shelf, "One sequence a line, or a table with a flips column (CSV, text or a spreadsheet)"
-    )
-    return shelf.reading.sequences if shelf.reading else []
+def upload_recodings(study: Study) -> None:
+    upload_panel(_recodings_shelf(study), "Re-coded trials (CSV, text or a spreadsheet)")
+
+
+def uploaded_recodings(study: Study) -> Study | None:
+    reading, _ = _recodings_shelf(study).read()
+    return reading.study if reading else None
+
+
+def _recodings_shelf(study: Study) -> Shelf[StudyReading]:
+    """Re-codings belong to the tosses for which they were uploaded, and would flag any others."""
+    landings = b"".join(trial.landings.tobytes() for trial in study.trials)
+    return Shelf("recodings", read_recodings, owner=store.digest_of(landings))

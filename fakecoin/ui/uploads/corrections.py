@@ -112,8 +112,7 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
 
 
 def _change(shelf: Shelf[Any], names: Sequence[str], changes: ReadOptions) -> None:
-    for name in names:
-        shelf.correct(name, shelf.files[name].options.updated(changes))
+    shelf.correct(names, lambda options: options.updated(changes))
 
 
 def answer_buttons(shelf: Shelf[Any], account: Account, answers: Mapping[str, ReadOptions]) -> None:
@@ -218,9 +217,8 @@ def settings_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> None
     if submitted or is_reset:
         with reporting_errors():
             fields = {name: value or vars(ReadOptions())[name] for name, value in chosen.items()}
-            for name in list(shelf.files) if for_all else [account.file]:
-                corrected = replace(shelf.files[name].options, **fields)
-                shelf.correct(name, ReadOptions() if is_reset else corrected)
+            names = shelf.files if for_all else [account.file]
+            shelf.correct(names, lambda now: ReadOptions() if is_reset else replace(now, **fields))
             st.rerun()
 
 
@@ -237,8 +235,7 @@ def merge_form(shelf: Shelf[Any], names: Sequence[str]) -> None:
             _change(shelf, list(shelf.files), ReadOptions(merge={old: new}))
 
     def part() -> None:
-        for name, file in list(shelf.files.items()):
-            shelf.correct(name, replace(file.options, merge={}))
+        shelf.correct(shelf.files, lambda options: replace(options, merge={}))
 
     with (
         st.expander("Merge names", icon=":material/merge:"),

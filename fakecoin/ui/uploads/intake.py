@@ -1,11 +1,11 @@
-"""Taking files from the browser, without their ever touching the disk."""
+"""Taking files from the browser, without their ever touching the server's disk."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fakecoin.errors import InputError
 from fakecoin.files import File
 from fakecoin.files.load import PASTED
 from fakecoin.ui.patches import release_upload
@@ -14,53 +14,45 @@ from fakecoin.ui.uploads.shelf import Shelf
 
 
 def take_files(shelf: Shelf[Any], label: str) -> None:
-    """Draw the uploader, and move whatever is dropped on it onto the shelf."""
-    key = f"{shelf.key}-uploader-{shelf.batches}"
-    notices_key = f"{shelf.key}-notices"
+    """Draw the uploader and the paste box, and move whatever they get onto the shelf."""
+    batches_key, notices_key = f"{shelf.key}-batches", f"{shelf.key}-notices"
+    # A new key after each batch, so that the uploader starts empty again.
+    key = f"{shelf.key}-uploader-{st.session_state.setdefault(batches_key, 0)}"
+    files = shelf.files  # Read first: the browser must have answered before it is given a file.
 
-    def shelve() -> None:
+    def shelve(new: Iterable[File]) -> None:
+        st.session_state[notices_key] = shelf.add(new), shelf.files
+
+    def shelve_uploads() -> None:
         # A click during the run after an upload calls this again, with the files already released.
         uploads = [one for one in st.session_state.get(key) or [] if isinstance(one, UploadedFile)]
         if uploads:
-            shelf.batches += 1
-            notices = [_shelve(shelf, File(one.name, one.getvalue())) for one in uploads]
+            st.session_state[batches_key] += 1
+            shelve(File(upload.name, upload.getvalue()) for upload in uploads)
             for upload in uploads:
                 release_upload(upload.file_id)
-            st.session_state[notices_key] = list(filter(None, notices))
 
     st.file_uploader(
         label,
         accept_multiple_files=True,
         key=key,
-        on_change=shelve,
-        help="Files stay in memory for this visit. They are never saved, or shown to anyone else.",
+        on_change=shelve_uploads,
+        help="This browser keeps the files until you remove them. The server never saves them, "
+        "and shows them to nobody else.",
     )
-    _paste_box(shelf, notices_key)
-    for notice in st.session_state.pop(notices_key, [])[:3]:
+    _paste_box(f"{shelf.key}-pasted", shelve)
+    notices, files_then = st.session_state.get(notices_key, ([], None))
+    for notice in notices[:3] if files == files_then else []:
         st.warning(plain(notice), icon=":material/warning:")
 
 
-def _paste_box(shelf: Shelf[Any], notices_key: str) -> None:
-    key = f"{shelf.key}-pasted"
-
-    def shelve() -> None:
+def _paste_box(key: str, shelve: Callable[[Iterable[File]], None]) -> None:
+    def shelve_text() -> None:
         if (text := st.session_state[key]).strip():
-            notice = _shelve(shelf, File(PASTED, text.encode(errors="replace")))
-            st.session_state[notices_key] = [notice] if notice else []
+            shelve([File(PASTED, text.encode(errors="replace"))])
 
     box = st.expander("Or paste them", icon=":material/content_paste:")
     with box.form(f"{key}-form", clear_on_submit=True, border=False):
         example = "Cells copied from a spreadsheet, or one sequence a line"
         st.text_area("Pasted text", key=key, placeholder=example, label_visibility="collapsed")
-        st.form_submit_button("Read the text", on_click=shelve)
-
-
-def _shelve(shelf: Shelf[Any], file: File) -> str:
-    """Gives whatever the visitor needs to be told."""
-    try:
-        name = shelf.add(file)
-    except InputError as error:
-        return str(error)
-    if name == file.name:
-        return ""
-    return f"Another {file.name} is here, so this is {name}. Both count until you remove one."
+        st.form_submit_button("Read the text", on_click=shelve_text)

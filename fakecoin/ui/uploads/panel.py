@@ -8,7 +8,6 @@ import streamlit as st
 from fakecoin.files import Account, QuestionError
 from fakecoin.files.account import NO_STARTS
 from fakecoin.report.reading import cautions, details, names_in, totals
-from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.tape import add_style
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.corrections import (
@@ -19,22 +18,22 @@ from fakecoin.ui.uploads.corrections import (
     settings_form,
 )
 from fakecoin.ui.uploads.intake import take_files
-from fakecoin.ui.uploads.shelf import Shelf
+from fakecoin.ui.uploads.shelf import AnyReading, Shelf
 
 _PROBLEMS_SHOWN = 3
 _REMARKS_SHOWN = 5
 _NOT_IN_THE_PREVIEW = "Letters", "Start sides"
 
 
-def upload_panel(shelf: Shelf[Any], label: str, *, has_starts: bool = False) -> None:
+def upload_panel(
+    shelf: Shelf[AnyReading], label: str, *, has_starts: bool = False
+) -> AnyReading | None:
     add_style(Path(__file__).with_name("preview.css"))
     take_files(shelf, label)
-    spinner = st.container()  # Always there, so that what follows keeps its place and its state.
-    if shelf.is_stale:
-        with spinner, heavy_job("Reading the files…"):
-            shelf.refresh()
-    skipped = [account for account in shelf.accounts if account.problem]
-    read = [account for account in shelf.accounts if not account.problem]
+    with st.container():  # So that the spinner's going moves nothing below it.
+        reading, accounts = shelf.read()
+    skipped = [account for account in accounts if account.problem]
+    read = [account for account in accounts if not account.problem]
     for account in skipped[:_PROBLEMS_SHOWN]:
         _problem(shelf, account, has_starts)
     if len(skipped) > _PROBLEMS_SHOWN:
@@ -44,6 +43,7 @@ def upload_panel(shelf: Shelf[Any], label: str, *, has_starts: bool = False) -> 
         with st.container(border=True, key=f"{shelf.key}-accounts"):
             _accounts(shelf, read, has_starts)
             merge_form(shelf, names_in(read))
+    return reading
 
 
 def _problem(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:

@@ -1,75 +1,131 @@
-"""One visitor's uploaded files and their readings, held in memory for the session.
+"""A visitor's uploaded files and their corrections, as the store has them."""
 
-Streamlit forgets a widget's files when the visitor opens another page, so they are moved here.
-"""
-
+import json
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Generic, Self, TypeVar, cast
-
-import streamlit as st
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
 from fakecoin.errors import InputError
 from fakecoin.files import Account, File, NothingReadError, Reading, ReadOptions
 from fakecoin.files.load import MAX_FILES, unused_name
+from fakecoin.ui import store
+from fakecoin.ui.jobs import heavy_job
 
 MAX_SHELF_BYTES = 100 * 2**20
 
 AnyReading = TypeVar("AnyReading", bound=Reading)
 
 
+class Upload(NamedTuple):
+    digest: str
+    size: int
+    flags: str = ""
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions.from_flags(self.flags)
+
+
 @dataclass
 class Shelf(Generic[AnyReading]):
+    """Holds no file and no reading itself, since widgets' callbacks keep it long after a visit."""
+
     key: str
-    read: Callable[[list[File]], AnyReading]
-    files: dict[str, File] = field(default_factory=dict)
-    accounts: tuple[Account, ...] = ()
-    reading: AnyReading | None = None
-    """Of all the files together."""
-    is_stale: bool = False
-    batches: int = 0
-    """Part of the uploader's key, so that it starts empty after each batch of files."""
+    reader: Callable[[list[File]], AnyReading]
+    owner: str = ""
+    """What the files belong to. Those of another owner are not seen, and give way to new ones."""
+    faulty: frozenset[str] = frozenset()
+    """The files that the last ``read`` left out."""
 
-    def kept(self) -> Self:
-        """The session's shelf with this key: this one, if it is the first."""
-        return cast(Self, st.session_state.setdefault(self.key, self))
+    @property
+    def files(self) -> dict[str, Upload]:
+        owner, files = json.loads(store.read(self._name) or '["", {}]')
+        return {name: Upload(*file) for name, file in files.items() if owner == self.owner}
 
-    def add(self, file: File) -> str:
-        """Shelve a file, and give the name that it goes by."""
-        namesake = self.files.get(file.name)
-        if namesake and namesake.content == file.content:
-            return file.name
-        if any(account.file == file.name and account.problem for account in self.accounts):
-            self.remove(file.name)  # The visitor has mended it.
-        held = sum(len(one.content) for one in self.files.values())
-        if len(self.files) >= MAX_FILES or held + len(file.content) > MAX_SHELF_BYTES:
-            raise InputError(
-                f"{file.name} was not added: the page holds up to {MAX_FILES:,} files and "
-                f"{MAX_SHELF_BYTES // 2**20} MB. The command line can read more."
-            )
-        name = unused_name(file.name, self.files)
-        self.files[name] = File(name, file.content)
-        self.is_stale = True
-        return name
+    def add(self, new: Iterable[File]) -> list[str]:
+        """Shelve files, and give whatever the visitor needs to be told."""
+        files, contents, notices = self.files, list[bytes](), []
+        faulty = set(self.faulty)
+        for file in new:
+            name, upload = file.name, Upload(store.digest_of(file.content), len(file.content))
+            if name in files and files[name].digest == upload.digest:
+                contents.append(file.content)  # The browser may have lost it.
+                continue
+            if name not in faulty:  # Otherwise the visitor has mended it.
+                name = unused_name(name, files)
+            try:
+                _require_within_limits(files | {name: upload})
+                store.require_room(upload.size + sum(map(len, contents)))
+            except InputError as error:
+                notices.append(f"{file.name} was not added. {error}")
+                continue
+            faulty.discard(name)
+            files[name] = upload
+            contents.append(file.content)
+            if name != file.name:
+                notices.append(
+                    f"Another {file.name} is here, so this is {name}. "
+                    "Both count until you remove one."
+                )
+        self._keep(files)
+        store.write_files(self._name, contents)
+        return notices
 
     def remove(self, *names: str) -> None:
-        for name in names:
-            self.files.pop(name, None)
-        self.is_stale = True
+        self._keep({name: file for name, file in self.files.items() if name not in names})
 
-    def correct(self, name: str, options: ReadOptions) -> None:
-        self.files[name] = replace(self.files[name], options=options)
-        self.is_stale = True
+    def correct(self, names: Iterable[str], change: Callable[[ReadOptions], ReadOptions]) -> None:
+        files = self.files
+        for name in files.keys() & names:
+            files[name] = files[name]._replace(flags=change(files[name].options).flags)
+        self._keep(files)
 
-    def refresh(self) -> None:
-        self.reading, self.is_stale = None, False
+    def read(self) -> tuple[AnyReading | None, tuple[Account, ...]]:
+        """The same reading until the files or their corrections change, and each file's account."""
+        files = self.files
+        contents = store.read_files(self._name, (file.digest for file in files.values()))
+        present = [
+            File(name, contents[file.digest], file.options)
+            for name, file in files.items()
+            if file.digest in contents
+        ]
+        reading, accounts = store.remembered(
+            self._name,
+            (tuple(files.items()), tuple(contents)),
+            lambda: self._read(present),
+            within=heavy_job("Reading the files…") if present else None,
+        )
+        lost = InputError("This browser no longer has it. Add it again.")
+        gone = (Account(name, problem=lost) for name in files if files[name].digest not in contents)
+        accounts = (*accounts, *gone)
+        self.faulty = frozenset(account.file for account in accounts if account.problem)
+        return reading, accounts
+
+    def _read(self, files: list[File]) -> tuple[AnyReading | None, tuple[Account, ...]]:
+        if not files:
+            return None, ()
         try:
-            self.reading = self.read(list(self.files.values()))
-            self.accounts = self.reading.accounts
+            reading = self.reader(files)
         except NothingReadError as error:
-            self.accounts = error.accounts
+            return None, error.accounts
         except Exception:  # The visitor must still be able to remove the files.
             logging.getLogger(__name__).exception("A reader failed")
             problem = InputError("Something went wrong on our side in reading it.")
-            self.accounts = tuple(Account(name, problem=problem) for name in self.files)
+            return None, tuple(Account(file.name, problem=problem) for file in files)
+        return reading, reading.accounts
+
+    @property
+    def _name(self) -> str:
+        return f"uploads.{self.key}"
+
+    def _keep(self, files: Mapping[str, Upload]) -> None:
+        store.write({self._name: json.dumps([self.owner, files]) if files else ""})
+
+
+def _require_within_limits(files: Mapping[str, Upload]) -> None:
+    if len(files) > MAX_FILES or sum(file.size for file in files.values()) > MAX_SHELF_BYTES:
+        raise InputError(
+            f"The page holds up to {MAX_FILES:,} files and {MAX_SHELF_BYTES // 2**20} MB. "
+            "The command line can read more."
+        )

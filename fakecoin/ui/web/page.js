@@ -35,6 +35,7 @@ class Mirror {
       orders.taken.add(order.id);
       orders.queue = orders.queue.then(() => this.carryOut(order)).catch(console.error);
     }
+    if (fresh.some(({ write }) => write)) orders.queue.then(() => store.dropUnmentionedFiles());
     // Showing reruns the page, which is pointless on the way to another.
     if ((asksMore || fresh.length) && !fresh.some(({ open }) => open)) orders.queue.then(() => inOwnRerun(() => this.show()));
   }
@@ -44,7 +45,6 @@ class Mirror {
     if (persist) navigator.storage?.persist?.();
     if (download) saveFile(download.name, Uint8Array.from(atob(download.content), (c) => c.charCodeAt(0)), download.type);
     for (const [digest, packed] of Object.entries(files ?? {})) await store.writeFile(digest, packed);
-    if (write) store.dropUnmentionedFiles();
     if (fetch) {
       const found = await Promise.all(fetch.map(async (digest) => [digest, await store.readFile(digest)]));
       this.fetched = { ...this.fetched, ...Object.fromEntries(found) };
