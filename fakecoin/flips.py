@@ -1,7 +1,8 @@
-"""What a sequence of flips is, and how typed text becomes one."""
+"""What a sequence of flips is, and how text, lists and arrays become one."""
 
 import re
-from collections.abc import Mapping, Sequence
+import reprlib
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -12,7 +13,8 @@ from fakecoin.errors import InputError
 
 Flips: TypeAlias = NDArray[np.int8]
 """1 for heads and 0 for tails. Time runs along the last axis; a batch has one sequence a row."""
-FlipsLike: TypeAlias = str | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
+FlipsLike: TypeAlias = Iterable[Any]
+"""Text, or a list, array or Series of letters, words, ones and zeros, or booleans."""
 Floats: TypeAlias = NDArray[np.float64]
 Reals: TypeAlias = NDArray[np.floating[Any]]
 """Single precision where speed counts; results keep the precision of their inputs."""
@@ -24,6 +26,9 @@ MAX_FLIPS = 2_000_000
 """The longest single sequence."""
 
 _READABLE = re.compile(r"(?:heads?|tails?|[ht01\s,;])*+", re.IGNORECASE)
+_SIDES = dict.fromkeys(["h", "head", "heads", "1", 1], HEADS)
+_SIDES |= dict.fromkeys(["t", "tail", "tails", "0", 0], TAILS)
+_SIDES_HINT = "use H and T, 1 and 0, or heads and tails."
 _TO_BITS = bytes.maketrans(b"hH1tT0", b"\1\1\1\0\0\0")
 _NOT_A_FLIP = bytes(set(range(256)) - set(b"hH1tT0"))
 
@@ -56,23 +61,55 @@ def parse_flips(text: str) -> Flips:
     readable = _READABLE.match(text)
     end = readable.end() if readable else 0
     if end < len(text):
-        raise InputError(
-            f"{text[end]!r} (character {end + 1:,}) is not a flip: "
-            "use H and T, 1 and 0, or heads and tails."
-        )
+        raise InputError(f"{text[end]!r} (character {end + 1:,}) is not a flip: {_SIDES_HINT}")
     # "heads" and "tails" hold no flip letter after their first.
     bits = text.encode("ascii", "ignore").translate(_TO_BITS, _NOT_A_FLIP)
     return _within_limit(np.frombuffer(bits, dtype=np.int8))
 
 
 def as_flips(flips: FlipsLike) -> Flips:
-    """Accept text or an array of ones and zeros."""
+    """The one conversion. An array or nested lists may hold a batch.
+
+    >>> [to_text(as_flips(one)) for one in ("ht", ["Heads", "t"], [True, False], np.eye(2)[0])]
+    ['HT', 'HT', 'HT', 'HT']
+    """
     if isinstance(flips, str):
         return parse_flips(flips)
-    values = np.asarray(flips)
-    if values.ndim == 0 or not ((values == HEADS) | (values == TAILS)).all():
-        raise InputError("Flips must be text, or a sequence of 1 (heads) and 0 (tails).")
-    return _within_limit(values.astype(np.int8))
+    if not isinstance(flips, Iterable) or isinstance(flips, Mapping | Set | bytes):
+        raise InputError(f"Flips must be text, a list or an array, not {reprlib.repr(flips)}.")
+    values = np.asarray(flips) if hasattr(flips, "dtype") else np.array(list(flips), dtype=object)
+    if values.ndim == 0:
+        raise InputError(f"Flips must be text, a list or an array, not {values}.")
+    if values.dtype.kind in "biuf" and ((values == HEADS) | (values == TAILS)).all():
+        return _within_limit(values.astype(np.int8))
+    sides = [_side(item, place) for place, item in enumerate(values.ravel().tolist(), 1)]
+    return _within_limit(np.array(sides, dtype=np.int8).reshape(values.shape))
+
+
+def as_sequence(flips: FlipsLike) -> Flips:
+    """The same for exactly one sequence."""
+    if (converted := as_flips(flips)).ndim != 1:
+        raise InputError(f"Expected one sequence, not an array of shape {converted.shape}.")
+    return converted
+
+
+def as_sequences(sequences: Iterable[NamedSequence | FlipsLike]) -> list[NamedSequence]:
+    """Several sequences. A mapping's keys name them; the others are numbered from 1."""
+    if isinstance(sequences, str):
+        sequences = [sequences]
+    named = []
+    for name, one in (
+        sequences.items() if isinstance(sequences, Mapping) else enumerate(sequences, 1)
+    ):
+        try:
+            named.append(
+                one
+                if isinstance(one, NamedSequence)
+                else NamedSequence(str(name), as_sequence(one))
+            )
+        except InputError as error:
+            raise InputError(f"Sequence {name}: {error}") from None
+    return named
 
 
 def to_text(flips: Flips) -> str:
@@ -108,6 +145,15 @@ def longest_run(flips: Flips) -> Ints:
 def count_switches(flips: Flips) -> Ints:
     """How often each sequence changes side."""
     return np.asarray(np.count_nonzero(np.diff(flips), axis=-1))
+
+
+def _side(item: Any, place: int) -> int:
+    try:
+        return _SIDES[item.strip().lower() if isinstance(item, str) else item]
+    except (KeyError, TypeError):
+        raise InputError(
+            f"{reprlib.repr(item)} (item {place:,}) is not one flip: {_SIDES_HINT}"
+        ) from None
 
 
 def _within_limit(flips: Flips) -> Flips:

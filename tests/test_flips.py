@@ -1,6 +1,7 @@
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,10 +34,36 @@ def test_a_stray_character_is_named(text, culprit):
     assert culprit in str(refusal.value)
 
 
-@pytest.mark.parametrize("values", [[0, 2], [1, -1], [0.5], [np.nan], 1, ["H"]])
+@pytest.mark.parametrize(
+    "values", [[0, 2], [1, -1], [0.5], [np.nan], 1, ["HT"], [None], {0, 1}, [[0], [0, 1]]]
+)
 def test_arrays_must_hold_ones_and_zeros(values):
     with pytest.raises(InputError):
         as_flips(values)
+
+
+@pytest.mark.parametrize(
+    "flips",
+    [
+        list("HTtH"),
+        ("Heads", " tails", "tail", "HEAD"),
+        [True, False, 0, "1"],
+        iter([1.0, 0.0, 0.0, 1.0]),
+        np.array(list("HTTH")),
+        pd.Series(list("HTTH"), index=[9, 8, 7, 6], dtype="category"),
+        pd.Series([True, False, False, True], dtype="boolean"),
+        pd.Series(["h", "t", "t", "h"]),
+    ],
+)
+def test_every_container_gives_the_same_flips(flips):
+    converted = as_flips(flips)
+    assert (converted.tolist(), converted.dtype) == ([1, 0, 0, 1], np.int8)
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "boolean", "float", "object"])
+def test_a_missing_flip_is_named(dtype):
+    with pytest.raises(InputError, match="item 2"):
+        as_flips(pd.Series([1, None, 0], dtype=dtype))
 
 
 def test_a_sequence_past_the_limit_is_refused():

@@ -7,7 +7,7 @@ from scipy import stats
 from fakecoin.detect import get_detector
 from fakecoin.detect.calibration import LEVELS
 from fakecoin.detect.evaluation import intervals, outcomes
-from fakecoin.detect.evaluation.comparison import compare
+from fakecoin.detect.evaluation.comparison import compare, false_alarm_levels
 from fakecoin.detect.evaluation.results import main_length
 from fakecoin.detect.learned import LearnedFilter
 from fakecoin.errors import InputError
@@ -26,6 +26,13 @@ def named(batch, **fields):
 
 def made(text, person):
     return NamedSequence("", parse_flips(text), participant=person)
+
+
+def test_one_sequence_is_put_on_equal_terms_by_the_share_of_coins_as_extreme():
+    # 33 switches in 50 flips: 2.1% of coins are as far from 24.5 (binomial).
+    flips = parse_flips("HT" * 11 + "HHTT" * 5 + "H" * 7 + "T" + "HHH")
+    assert false_alarm_levels(flips, ["runs-test"]) == (50, {"runs-test": 0.03})
+    assert false_alarm_levels(flips[:19], ["runs-test"]) == (0, {})
 
 
 def test_fair_coins_passed_off_as_fakes_are_caught_at_each_level_even_with_ties():

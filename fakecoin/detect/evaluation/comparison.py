@@ -2,17 +2,19 @@
 
 import hashlib
 import platform
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from fakecoin.detect.base import Detector, Judgement
 from fakecoin.detect.baselines.counting import pattern_counts
-from fakecoin.detect.calibration import LENGTHS, NULL_SEQUENCES, null_distribution
+from fakecoin.detect.calibration import LENGTHS, LEVELS, NULL_SEQUENCES, null_distribution
 from fakecoin.detect.evaluation.outcomes import (
     BATCH_ROWS,
     Outcomes,
@@ -27,7 +29,7 @@ from fakecoin.detect.evaluation.summary import People, Summary
 from fakecoin.detect.learned import LearnedFilter
 from fakecoin.detect.registry import FITTED_METHODS, METHODS, get_detector
 from fakecoin.errors import InputError, require_within
-from fakecoin.flips import Flips, Floats, Ints, NamedSequence, to_text
+from fakecoin.flips import Flips, FlipsLike, Floats, Ints, NamedSequence, as_sequences, to_text
 
 MAX_FOLDS = 20
 MAX_SEQUENCES = 100_000
@@ -41,7 +43,7 @@ _MIN_PATTERNS = 12
 
 
 def compare(
-    sequences: Iterable[NamedSequence],
+    sequences: Iterable[NamedSequence | FlipsLike],
     *,
     methods: Sequence[str] = METHODS,
     model: LearnedFilter | None = None,
@@ -60,7 +62,7 @@ def compare(
     """
     if model and folds:
         raise InputError("Folds fit their own models, so the one given would go unused.")
-    fakes = catchable(sequences)
+    fakes = catchable(as_sequences(sequences))
     _check(fakes, folds, leave_sources_out, training_only)
     detectors = _detectors(methods, model)
     fitted = [method for method in methods if method in FITTED_METHODS]
@@ -201,6 +203,23 @@ def judge_with(
             judged.update(zip(indices, batch, strict=True))
         judgements[method] = [judged[index] for index in range(len(sequences))]
     return Verdicts(sequences, judgements)
+
+
+def false_alarm_levels(flips: Flips, methods: Iterable[str]) -> tuple[int, dict[str, float]]:
+    """The longest of LENGTHS that a sequence reaches, and how its first flips look to each method.
+
+    That is the least of LEVELS, or 1, at which the method accuses them outright.
+    """
+    column = bisect_right(LENGTHS, len(flips)) - 1
+    if column < 0:
+        return 0, {}
+    levels = {}
+    for method in methods:
+        detector, opening = get_detector(method), flips[None, : LENGTHS[column]]
+        scores = np.broadcast_to(detector.scores(opening), (1, len(LENGTHS)))
+        accused = null_distribution(detector).accuse(scores)[0, column]
+        levels[method] = min(compress(LEVELS, accused == 1), default=1.0)
+    return LENGTHS[column], levels
 
 
 def count_seen(sequences: Iterable[NamedSequence]) -> int:
