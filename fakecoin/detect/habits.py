@@ -1,27 +1,53 @@
-"""Habits that give fakers away, counted on one sequence.
+"""Habits that give fakers away: in one sequence as tells, and in a class as shared habits.
 
 A habit is a rule that, at some flips, names a side from the flips before. A real coin follows any
-such rule half the time.
+such rule half the time, so every habit is a binomial count.
 """
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import bdtr
 
-from fakecoin.flips import Flips, Ints, current_runs, longest_run, parse_flips
+from fakecoin.flips import HEADS, Flips, FlipsLike, Ints, as_sequence, current_runs, longest_run
 from fakecoin.simulate.runs import chance_of_no_run, chance_of_run, usual_longest_run
 
-MAX_TELLS = 3
+MOST_SHOWN = 3
 FALSE_TELL_RATE = 0.02
 """The chance that a real coin shows any tell unprompted, shared among all the habits."""
+FALSE_HABIT_RATE = 0.05
+"""The chance that a class of real coins shares any habit, likewise."""
+MAX_SAY = 2.5
+"""In a coin's standard deviations: one held key must not pass for the habit of a class."""
 
 _SUPPORTING_P_VALUE = 0.08
 _RECENT_FLIPS = 10
 _MIRROR = str.maketrans("HT", "TH")
+_NUMBERS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight"], start=2))
+
+
+class Count(NamedTuple):
+    times: int
+    out_of: int
+
+    @classmethod
+    def of(cls, happened: Iterable[object]) -> Self:
+        truths = list(map(bool, happened))
+        return cls(sum(truths), len(truths))
+
+    @property
+    def share(self) -> float | None:
+        return self.times / self.out_of if self.out_of else None
+
+    def p_value(self, chance: float = 0.5) -> float:
+        """Two-sided, against a binomial."""
+        fewer = bdtr(self.times, self.out_of, chance)
+        more = bdtr(self.out_of - self.times, self.out_of, 1 - chance)
+        return min(1.0, 2 * float(min(fewer, more)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,104 +55,131 @@ class Tell:
     """A habit as one sequence shows it."""
 
     family: str
-    """Tells of one family say much the same thing."""
+    """Habits of one family say much the same thing."""
     sentence: str
     coin: str
     """What a real coin does."""
     p_value: float
-    positions: Ints
+    positions: Ints = field(repr=False)
     """The flips that show it, counted from 0."""
 
 
 @dataclass(frozen=True)
-class Habit:
+class SharedHabit:
+    """A habit as a class's fakers show it, beside the honest students and a coin."""
+
     family: str
-    rule: Callable[[Ints], Ints]
-    """From flips as ±1, the side named after each of them; 0 names none."""
+    deed: str
+    fakers: Count
+    honest: Count
+    coin: float
+    shared_by: Count
+    """The fakers who did it, or who did it on most of their occasions."""
+    p_value: float
+
+    @property
+    def beyond_chance(self) -> bool:
+        return self.p_value * (len(HABITS) + 2) < FALSE_HABIT_RATE
+
+
+@dataclass(frozen=True)
+class Habit:
+    """It names heads after its pattern, and tails after the mirror image. A dot is any flip."""
+
+    family: str
+    pattern: str
     follows: str
     """The sentence's start for a player who follows the rule."""
     defies: str
+    margin: int | None = None
+    """If given, it is enough that so many more flips agree with the pattern than disagree."""
+    tally: str = "{} times of {}"
 
-    def outcomes(self, flips: Flips) -> Ints:
+    def outcomes(self, flips: Flips) -> NDArray[np.int8]:
         """For each flip: 1 followed the rule, -1 defied it, 0 the rule named no side."""
-        signs = 2 * flips.astype(np.int64) - 1
-        return np.concatenate([[0], self.rule(signs)[:-1] * signs[1:]])
+        signs = 2 * flips - 1
+        agreement = np.zeros_like(signs)
+        for lag, letter in enumerate(reversed(self.pattern), start=1):
+            agreement[..., lag:] += {"H": 1, "T": -1, ".": 0}[letter] * signs[..., :-lag]
+        needed = self.margin or len(self.pattern.replace(".", ""))
+        return np.where(agreement >= needed, signs, -signs * (agreement <= -needed))
+
+    def count(self, flips: Flips) -> tuple[Ints, Ints]:
+        """How often each sequence followed the rule, and on how many occasions."""
+        outcomes = self.outcomes(flips)
+        return (outcomes == 1).sum(axis=-1), (outcomes != 0).sum(axis=-1)
 
     def tell(self, flips: Flips) -> Tell:
         outcomes = self.outcomes(flips)
         deed, leaning = (self.follows, 1) if outcomes.sum() >= 0 else (self.defies, -1)
         positions = np.flatnonzero(outcomes == leaning)
-        return _count_tell(self.family, deed, positions, int(np.count_nonzero(outcomes)))
+        count = Count(len(positions), int(np.count_nonzero(outcomes)))
+        sentence, coin = f"{deed} {self.tally.format(*count)}", f"about {count.out_of / 2:.0f}"
+        return Tell(self.family, sentence, coin, count.p_value(), positions)
 
-
-def _runs(signs: Ints) -> Ints:
-    return current_runs((signs > 0).astype(np.int8))
-
-
-def _switch_after_run(signs: Ints, length: int) -> Ints:
-    return -signs * (_runs(signs) >= length)
-
-
-def _switch_after_zigzag(signs: Ints, length: int) -> Ints:
-    straightened = signs * (-1) ** np.arange(len(signs))
-    return -signs * (_runs(straightened) >= length)
-
-
-def _copy(signs: Ints, lag: int) -> Ints:
-    return np.pad(signs, (lag - 1, 0))[: len(signs)]
-
-
-def _even_up(signs: Ints) -> Ints:
-    surplus = np.convolve(signs, np.ones(_RECENT_FLIPS, dtype=np.int64))[: len(signs)]
-    return np.where(np.abs(surplus) >= 2, -np.sign(surplus), 0)
-
-
-def _heads_after(signs: Ints, pattern: str) -> Ints:
-    match = np.convolve(signs, 2 * parse_flips(pattern)[::-1] - 1)[: len(signs)]
-    return np.where(np.abs(match) == len(pattern), np.sign(match), 0)
-
-
-def _habits() -> list[Habit]:
-    habits = [Habit("switching", np.negative, "You switched sides", "You repeated your last flip")]
-    for length, word in ((2, "two"), (3, "three"), (4, "four")):
-        rule, after = partial(_switch_after_run, length=length), f"After {word} alike you"
-        habits.append(Habit("runs", rule, f"{after} switched", f"{after} carried on"))
-    for zigzag in ("HTH", "HTHT", "HTHTH"):
-        rule = partial(_switch_after_zigzag, length=len(zigzag))
-        after = f"After a zigzag like {zigzag} you"
-        habits.append(Habit("zigzags", rule, f"{after} kept it going", f"{after} broke it"))
-    for lag in range(2, 9):
-        back = f"the flip {lag} back"
-        rule = partial(_copy, lag=lag)
-        habits.append(Habit("echoes", rule, f"You copied {back}", f"You reversed {back}"))
-    for pattern in ("HHT", "HTT", "HHHT", "THHT", "HHTT", "THTT", "HHTH"):
-        rule = partial(_heads_after, pattern=pattern)
-        mirror = pattern.translate(_MIRROR)
-        follows, defies = (
-            f"You went on from {pattern} to {side} (or {mirror} to {side.translate(_MIRROR)})"
-            for side in "HT"
+    def shared(self, fakers: Sequence[Flips], honest: Sequence[Flips]) -> SharedHabit:
+        (times, occasions), (honest_times, honest_occasions) = (
+            np.array([self.count(flips) for flips in group], dtype=int).reshape(-1, 2).T
+            for group in (fakers, honest)
         )
-        habits.append(Habit("patterns", rule, follows, defies))
-    leading = f"When one side led the last {_RECENT_FLIPS} flips you"
-    habits.append(Habit("balance", _even_up, f"{leading} chose the other", f"{leading} chose it"))
-    return habits
+        deed = self.follows
+        if 2 * times.sum() < occasions.sum():
+            deed, times = self.defies, occasions - times
+            honest_times = honest_occasions - honest_times
+        pooled = Count(int(times.sum()), int(occasions.sum()))
+        tossed = Count(int(honest_times.sum()), int(honest_occasions.sum()))
+        surplus, limit = 2 * times - occasions, int(MAX_SAY * np.sqrt(np.median(occasions)))
+        capped = Count((pooled.out_of + int(surplus.clip(-limit, limit).sum())) // 2, pooled.out_of)
+        # A leaning that only the extreme students make, against the rest, is no evidence.
+        p_value = capped.p_value() if 2 * capped.times > capped.out_of else 1.0
+        return SharedHabit(self.family, deed, pooled, tossed, 0.5, Count.of(surplus > 0), p_value)
 
 
-HABITS = _habits()
+CHOOSING_HEADS = Habit("side", "", "You chose heads", "You chose tails")
+SWITCHING = Habit("switching", "T", "You switched sides", "You repeated your last flip")
 
 
-def find_tells(flips: Flips, *, caught: bool = False) -> list[Tell]:
+def _habits() -> Iterable[Habit]:
+    yield from (CHOOSING_HEADS, SWITCHING)
+    for length in (2, 3, 4):
+        after = f"After {_NUMBERS[length]} alike you"
+        yield Habit("runs", "T" * length, f"{after} switched", f"{after} carried on")
+    for zigzag in ("HTH", "HTHT", "HTHTH"):
+        after, pattern = f"After a zigzag like {zigzag} you", "THTHT"[-len(zigzag) :]
+        yield Habit("zigzags", pattern, f"{after} kept it going", f"{after} broke it")
+    for lag, number in _NUMBERS.items():
+        copy, oppose = (
+            f"You tend to {verb} what you did {number} flips ago"
+            for verb in ("repeat", "do the opposite of")
+        )
+        yield Habit("echoes", "H".ljust(lag, "."), copy, oppose, tally="({} of {} times)")
+    for pattern in ("HHT", "HTT", "HHHT", "THHT", "HHTT", "THTT", "HHTH"):
+        follows, defies = (
+            f"You went on from {pattern} to {side} (or {pattern.translate(_MIRROR)} to {other})"
+            for side, other in ("HT", "TH")
+        )
+        yield Habit("patterns", pattern, follows, defies)
+    led = f"When one side led the last {_RECENT_FLIPS} flips you"
+    yield Habit("balance", "T" * _RECENT_FLIPS, f"{led} chose the other", f"{led} chose it", 2)
+
+
+HABITS = tuple(_habits())
+_Found = TypeVar("_Found", Tell, SharedHabit)
+
+
+def find_tells(flips: FlipsLike, *, caught: bool = False) -> list[Tell]:
     """The strongest tells, at most one of a family.
 
     Among so many habits a coin always shows some, so there are none unless the strongest is beyond
     chance for the whole search, or a detector has ``caught`` the sequence already.
 
-    >>> find_tells(parse_flips("HHHT" * 10))[0].sentence
-    'You copied the flip 4 back 36 times of 36'
+    >>> find_tells("HHHT" * 10)[0].sentence
+    'You tend to repeat what you did four flips ago (36 of 36 times)'
     """
+    flips = as_sequence(flips)
     if len(flips) < 2:
         return []
-    tells = [_favourite_side(flips), _longest_run(flips), *(habit.tell(flips) for habit in HABITS)]
+    tells = [_longest_run(flips), *(habit.tell(flips) for habit in HABITS)]
     sizes = Counter(tell.family for tell in tells)
 
     def p_value_in_family(tell: Tell) -> float:
@@ -135,24 +188,38 @@ def find_tells(flips: Flips, *, caught: bool = False) -> list[Tell]:
     tells.sort(key=p_value_in_family)
     if not caught and p_value_in_family(tells[0]) * len(sizes) > FALSE_TELL_RATE:
         return []
-    strongest: dict[str, Tell] = {}
-    for tell in tells:
-        if p_value_in_family(tell) <= _SUPPORTING_P_VALUE:
-            strongest.setdefault(tell.family, tell)
-    return list(strongest.values())[:MAX_TELLS]
+    return _one_of_a_family(one for one in tells if p_value_in_family(one) <= _SUPPORTING_P_VALUE)
 
 
-def _favourite_side(flips: Flips) -> Tell:
-    side = int(flips.mean() >= 0.5)
-    positions = np.flatnonzero(flips == side)
-    chosen = f"You chose {('tails', 'heads')[side]}"
-    return _count_tell("side", chosen, positions, len(flips))
+def shared_habits(fakers: Sequence[Flips], honest: Sequence[Flips]) -> list[SharedHabit]:
+    """The strongest habits, one of a family, then two classics: long runs and the first flip."""
+    if not fakers:
+        return []
+    pooled = sorted((habit.shared(fakers, honest) for habit in HABITS), key=lambda h: h.p_value)
+    # The longest run that most real coins reach, among the students who got furthest.
+    length = max(map(len, fakers))
+    run = max(run for run in range(1, 10) if chance_of_run(length, run) > 0.7)
+    had_run = (
+        Count.of(longest_run(flips[:length]) >= run for flips in group if len(flips) >= length)
+        for group in (fakers, honest)
+    )
+    began = (Count.of(flips[0] == HEADS for flips in group) for group in (fakers, honest))
+    return [
+        *_one_of_a_family(habit for habit in pooled if habit.fakers.out_of),
+        _once_each(f"You had a run of {run} or more", chance_of_run(length, run), *had_run),
+        _once_each("You started with heads", 0.5, *began),
+    ]
 
 
-def _count_tell(family: str, deed: str, positions: Ints, occasions: int) -> Tell:
-    p_value = min(1.0, 2 * float(bdtr(occasions - len(positions), occasions, 0.5)))
-    sentence = f"{deed} {len(positions)} times of {occasions}"
-    return Tell(family, sentence, f"about {occasions / 2:.0f}", p_value, positions)
+def _one_of_a_family(ranked: Iterable[_Found]) -> list[_Found]:
+    strongest: dict[str, _Found] = {}
+    for found in ranked:
+        strongest.setdefault(found.family, found)
+    return list(strongest.values())[:MOST_SHOWN]
+
+
+def _once_each(deed: str, coin: float, fakers: Count, honest: Count) -> SharedHabit:
+    return SharedHabit("classics", deed, fakers, honest, coin, fakers, fakers.p_value(coin))
 
 
 def _longest_run(flips: Flips) -> Tell:

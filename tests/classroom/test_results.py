@@ -8,10 +8,10 @@ import pytest
 from fakecoin.classroom import Coin, Database, Entry, Room, Stage, Task
 from fakecoin.classroom.data import class_sequences, physical_tosses
 from fakecoin.classroom.results import Guess, best_fakers, judge_class, real_coins, switch_rate
-from fakecoin.classroom.shared_habits import Count, shared_habits
 from fakecoin.classroom.simulated import open_simulated_room
 from fakecoin.classroom.student import deal
 from fakecoin.detect import get_detector
+from fakecoin.detect.habits import Count, shared_habits
 from fakecoin.files import File, read_sequences
 from fakecoin.flips import parse_flips, to_text
 from fakecoin.ui.classroom.export import class_csv

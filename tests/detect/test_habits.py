@@ -31,7 +31,19 @@ def test_a_pattern_counts_with_its_mirror_image():
     ],
 )
 def test_plain_habits_are_named(text, sentence):
-    assert sentence in [tell.sentence for tell in find_tells(parse_flips(text))]
+    assert sentence in [tell.sentence for tell in find_tells(text)]
+
+
+@pytest.mark.parametrize(
+    ("start", "text", "positions"),
+    [
+        ("After a zigzag like HTH you kept", "HTHTTHTH", [3, 7]),
+        ("You tend to do the opposite of what you did three", "HHTTTHH", [3, 4, 5, 6]),
+        ("When one side led the last 10 flips you chose the other", "HHTHTHT", [2, 4, 6]),
+    ],
+)
+def test_each_kind_of_rule_names_the_flips_that_show_it(start, text, positions):
+    assert tell_starting(start, text).positions.tolist() == positions
 
 
 def test_no_rule_sees_the_flip_that_it_names():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fakecoin.classroom.results import Result, best_fakers
-from fakecoin.classroom.shared_habits import Count, SharedHabit, shared_habits
+from fakecoin.detect.habits import Count, SharedHabit, shared_habits
 from fakecoin.detect.live import chance_text
 from fakecoin.ui.classroom.markup import Html, flip_tape, heading, roster, tag
 from fakecoin.wording import counted
