@@ -3,6 +3,7 @@
     python -m benchmarks.rebuild mom           refit it to $FAKECOIN_DATA/human
     python -m benchmarks.rebuild digests       note whom the shipped models are fitted to
     python -m benchmarks.rebuild calibrations  for each method that has changed; all times
+    python -m benchmarks.rebuild ranges        a coin's range of each measure
 
 Run them in that order, each by itself. Delete an entry from its file to have it made again.
 """
@@ -12,7 +13,7 @@ import os
 import sys
 from pathlib import Path
 
-from fakecoin.detect import METHODS, LiveDetector, calibration, get_detector
+from fakecoin.detect import METHODS, LiveDetector, calibration, get_detector, measures
 from fakecoin.detect.baselines import mom
 from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.evaluation import comparison
@@ -45,6 +46,10 @@ def rebuild_calibrations():
     write_entries(calibration.CALIBRATIONS_FILE, entries)
 
 
+def rebuild_ranges():
+    write_entries(measures.RANGES_FILE, measures.simulate_coin_ranges())
+
+
 def calibrate(detector):
     null = calibration.NullDistribution.simulate(detector)
     entry = {
@@ -74,6 +79,7 @@ JOBS = {
     "mom": rebuild_mom,
     "digests": rebuild_digests,
     "calibrations": rebuild_calibrations,
+    "ranges": rebuild_ranges,
 }
 
 if __name__ == "__main__":

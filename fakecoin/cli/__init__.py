@@ -17,6 +17,7 @@ from fakecoin.errors import InputError
 COMMANDS = (
     "app",
     "score",
+    "measure",
     "simulate",
     "tosses",
     "audit",

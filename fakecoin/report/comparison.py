@@ -1,9 +1,9 @@
 """Verdicts and comparisons in words, for the pages and the command line."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from fakecoin.detect import Verdict
-from fakecoin.detect.evaluation.results import Comparison, Estimate
+from fakecoin.detect.evaluation.results import Comparison, Estimate, main_length
 
 if TYPE_CHECKING:
     from fakecoin.detect.evaluation.comparison import Verdicts
@@ -20,6 +20,11 @@ Standing = Literal["behind", "tie", "ahead"]
 _VERBS: dict[Standing, str] = {"ahead": "loses to", "tie": "ties with"}
 
 
+def verdict_words(verdict: Verdict, caught_at: int | None) -> str:
+    """The verdict is of the final evidence, but touching the line once is being caught."""
+    return "caught" if caught_at and verdict == "real" else VERDICT_WORDS[verdict]
+
+
 def verdict_columns(verdicts: "Verdicts") -> dict[str, list[object]]:
     """A table with one row a sequence, and each method's verdict and score."""
     table: dict[str, list[object]] = {
@@ -29,10 +34,40 @@ def verdict_columns(verdicts: "Verdicts") -> dict[str, list[object]]:
         "length": [len(sequence.flips) for sequence in verdicts.sequences],
     }
     for method, judgements in verdicts.judgements.items():
-        table[method] = [VERDICT_WORDS[judgement.verdict] for judgement in judgements]
+        table[method] = [verdict_words(one.verdict, one.caught_at) for one in judgements]
     for method, judgements in verdicts.judgements.items():
         table[f"{method} score"] = [judgement.score for judgement in judgements]
     return table
+
+
+def caught_columns(comparison: Comparison) -> dict[str, list[Any]]:
+    """A table with one row for each method at each length."""
+    rows = [
+        [
+            name,
+            result["held_out"],
+            int(length),
+            comparison["people"][length],
+            *at["caught"].values(),
+        ]
+        + (list(at["behind"].values()) if at["behind"] else [None] * 3)
+        for name, result in comparison["methods"].items()
+        for length, at in result["at"].items()
+    ]
+    headings = ["method", "held_out", "length", "people", "caught", "low", "high"]
+    headings += ["learned_lead", "lead_low", "lead_high"]
+    return dict(zip(headings, map(list, zip(*rows, strict=True)), strict=True))
+
+
+def summary(comparison: Comparison) -> str:
+    """The four methods that catch most, in a few lines."""
+    length = main_length(comparison)
+    people = comparison["people"][length]
+    lines = [f"Caught in {length} flips, of {people:,}, with 5% of fair coins accused:"]
+    for name in ranking(comparison, length)[:4]:
+        caught = comparison["methods"][name]["at"][length]["caught"]
+        lines.append(f"- {marked_title(comparison, name)}: {percent(caught)}")
+    return "\n".join(filter(None, [*lines, *findings(comparison, length)[:1], caveat(comparison)]))
 
 
 def standing(behind: Estimate) -> Standing:
