@@ -44,14 +44,18 @@ def pick_json(pick: Pick) -> Json:
 
 
 def findings_csv(audit: Audit) -> bytes:
-    """Every finding, with a row for each trial or tosser that it points at."""
+    return rows_to_csv(*findings_table(audit))
+
+
+def findings_table(audit: Audit) -> tuple[list[str], list[list[object]]]:
+    """Headings, and a row for each trial or tosser that each finding points at."""
     rows = []
     for finding in findings(audit, in_full=True):
         said = finding.check, "yes" if finding.flagged else "no", finding.text
         places: list[Json] = [{"tosser": tosser} for tosser in finding.tossers]
         places += map(_place, finding.trials)
         rows += [[*said, *map(place.get, _PLACE_KEYS)] for place in places or [{}]]
-    return rows_to_csv(["check", "flagged", "finding", *_PLACE_KEYS], rows)
+    return ["check", "flagged", "finding", *_PLACE_KEYS], rows
 
 
 def picks_csv(picks: Sequence[Pick]) -> bytes:

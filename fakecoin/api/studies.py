@@ -1,0 +1,132 @@
+"""Reading, analysing and auditing toss studies."""
+
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from fakecoin import files
+from fakecoin.api import warn_of_skips
+from fakecoin.errors import InputError
+from fakecoin.files import ReadOptions
+from fakecoin.files.load import Sources
+from fakecoin.flips import to_text
+from fakecoin.report import audit_exports, audit_figures
+from fakecoin.report.measure_figures import Figure
+from fakecoin.report.study import panels, sentences, tables
+from fakecoin.study import analysis
+from fakecoin.study.audit import checks, findings
+from fakecoin.study.audit.findings import describe_scope
+from fakecoin.study.counts import NATURAL_GROUPING, OUTCOMES, Grouping, Outcome, count
+from fakecoin.study.data import UNKNOWN, Study
+from fakecoin.study.verdict import verdict
+
+Tosses: TypeAlias = "Study | files.StudyReading | Sources"
+
+_MOST_LINES = 6
+_DEFAULTS = ReadOptions()
+
+
+@dataclass(frozen=True, repr=False)
+class StudyReading(files.StudyReading):
+    def __repr__(self) -> str:
+        return _lines(
+            sentences.study_size(Analysis(self.study)),
+            [f"{a.file}: {a.reason if a.problem else a.summary}" for a in self.accounts],
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each trial, with its landings as ``flips``, and one for each tally."""
+        rows = [
+            _totals(Study(trials=(trial,)))
+            | {"trial": trial.number, "dataset": trial.dataset, "date": trial.date}
+            | {"flips": to_text(trial.landings[trial.landings != UNKNOWN])}
+            for trial in self.study.trials
+        ]
+        return pd.DataFrame(rows + [_totals(Study(tallies=(one,))) for one in self.study.tallies])
+
+
+class Analysis(analysis.Analysis):
+    def __repr__(self) -> str:
+        judged = verdict(self)
+        return _lines(judged.headline, sentences.reasons(self, judged)[:2])
+
+    def to_frame(self, outcome: Outcome = "same_side", by: Grouping | None = None) -> pd.DataFrame:
+        """The rate of "same_side" or "heads", by "tossers" or "coins"."""
+        return tables.rates_table(self, *_view(outcome, by)).frame()
+
+    def plot(self, outcome: Outcome = "same_side", by: Grouping | None = None) -> Figure:
+        """The same rates, with their intervals."""
+        panel = panels.rates(self, *_view(outcome, by))
+        if panel.figure is None:
+            raise InputError(panel.note)
+        return panel.figure
+
+
+class Audit(checks.Audit):
+    def __repr__(self) -> str:
+        flagged = [finding.text for finding in findings(self) if finding.flagged]
+        return _lines(describe_scope(self), flagged or ["Nothing needs a second look."])
+
+    def to_frame(self) -> pd.DataFrame:
+        """Every finding, with a row for each trial or tosser that it points at."""
+        headings, rows = audit_exports.findings_table(self)
+        return pd.DataFrame(rows, columns=headings)
+
+    def plot(self) -> Figure:
+        """The evidence against the least coin-like tossers."""
+        return audit_figures.tossers_chart(self.screenings)
+
+
+def read_study(data: Sources, options: ReadOptions = _DEFAULTS) -> StudyReading:
+    """Read toss files, a folder, text or a DataFrame. ``options`` correct how they are read."""
+    return StudyReading(**vars(_read(files.read_study, data, options)))
+
+
+def analyse(tosses: Tosses, **settings: Any) -> Analysis:
+    """The evidence for a same-side bias, and its size. ``settings`` are those of ``Analysis``."""
+    return Analysis(_study(tosses), **settings)
+
+
+def audit(tosses: Tosses, recoded: "Sources | None" = None) -> Audit:
+    """Reasons to look again at a study. ``recoded`` are trials that were coded again from video."""
+    recodings = () if recoded is None else _read(files.read_recodings, recoded).study.trials
+    return Audit(**vars(checks.audit_study(_study(tosses), recodings)))
+
+
+def _read(
+    reader: Callable[..., files.StudyReading], data: Sources, options: ReadOptions = _DEFAULTS
+) -> files.StudyReading:
+    reading = reader(data, options)
+    warn_of_skips(reading)
+    return reading
+
+
+def _study(tosses: Tosses) -> Study:
+    if isinstance(tosses, Study):
+        return tosses
+    if isinstance(tosses, files.StudyReading):
+        return tosses.study
+    return _read(files.read_study, tosses).study
+
+
+def _totals(part: Study) -> dict[str, object]:
+    """An outcome that the tosses do not tell is empty."""
+    counts, (record,) = count(part), part.trials + part.tallies
+    hits = {str(name): total[0] for name in OUTCOMES if (total := counts.total(name))[1]}
+    return {"tosser": record.tosser, "coin": record.coin, "tosses": counts.tosses, **hits}
+
+
+def _view(outcome: Outcome, by: Grouping | None) -> tuple[Outcome, Grouping]:
+    if outcome not in NATURAL_GROUPING or by not in (None, *NATURAL_GROUPING.values()):
+        raise InputError('Choose "same_side" or "heads", by "tossers" or "coins".')
+    return outcome, by or NATURAL_GROUPING[outcome]
+
+
+def _lines(headline: str, details: list[str]) -> str:
+    shown = details[:_MOST_LINES]
+    if len(details) > _MOST_LINES:
+        shown.append(f"And {len(details) - _MOST_LINES:,} more.")
+    return "\n".join([headline, *(f"- {textwrap.shorten(line, 240)}" for line in shown)])
