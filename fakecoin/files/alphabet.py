@@ -28,7 +28,7 @@ class Alphabet:
         symbols = {_FAILED: [*FAILED_WORDS, failed], _UNSEEN: [unseen], _ZERO: zeros, _ONE: ones}
         self._marks = {s.strip().lower(): mark for mark, own in symbols.items() for s in own if s}
         letters = {symbol: mark for symbol, mark in self._marks.items() if len(symbol) == 1}
-        self._letters = str.maketrans(dict.fromkeys(_MARKS, " ") | letters)
+        self._letters = str.maketrans(dict.fromkeys(_MARKS + " ,;") | letters)
         self._words = "|".join(map(re.escape, sorted(self._marks.keys() - letters, reverse=True)))
 
     def decode(self, text: str) -> Decoded:
@@ -40,27 +40,24 @@ class Alphabet:
         if marks.strip(_MARKS):
             # Beside a run of letters, "head" is part of a remark.
             has_words = not re.search(f"[\0-\2]{{{LONG_RUN}}}", marks)
-            marks = ""
-            for token in _TOKEN.findall(re.sub(r"(?<=\d)\.0\b", "", text)):
-                parts = re.split(f"({self._words})", token) if has_words else [token]
-                own = "".join(self._marks.get(p) or p.translate(self._letters) for p in parts)
-                if _is_a_word(own):
-                    notes.append(token)
-                else:
-                    marks += own
+            tokens = _TOKEN.findall(re.sub(r"(?<=\d)\.0\b", "", text))
+            read = {token: self._marks_of(token, has_words) for token in dict.fromkeys(tokens)}
+            notes = [token for token in tokens if read[token] is None]
+            marks = "".join(filter(None, map(read.get, tokens)))
             # A key that was held down is one stray.
             strays = re.sub(r"[\0-\3_/|.:-]", "", re.sub(r"(.)\1+", r"\1", marks))
             marks = re.sub("[^\0-\3]", "", marks)
         sides = marks.encode().translate(_TO_SIDES, b"\2")
         return Decoded(sides, len(marks) - len(sides), strays, " ".join(notes))
 
-
-def _is_a_word(marks: str) -> bool:
-    """Whether a token is a remark, whose h and t are no tosses."""
-    others = len(re.sub(r"\W", "", marks))
-    if marks.startswith("(") or not others or re.search("[\0-\2]{4}", marks):
-        return marks.startswith("(")
-    return bool(re.search("[aeio]", marks)) or 3 * others > max(len(marks), 3)
+    def _marks_of(self, token: str, has_words: bool) -> str | None:
+        """None for a remark, whose h and t are no tosses."""
+        parts = re.split(f"({self._words})", token) if has_words else [token]
+        marks = "".join(self._marks.get(part) or part.translate(self._letters) for part in parts)
+        others = len(re.sub(r"\W", "", marks))
+        is_a_word = re.search("[aeio]", marks) or 3 * others > max(len(marks), 3)
+        is_remark = token[0] == "(" or (is_a_word and not re.search("[\0-\2]{4}", marks))
+        return None if is_remark else marks
 
 
 def decode(cell: str, alphabets: Sequence[Alphabet], missing: str) -> Decoded:

@@ -64,11 +64,15 @@ class Cells:
         which = np.flatnonzero(which) if which.dtype == bool else which
         if len(which) == len(self):
             return self
+        if len(which) and which[-1] - which[0] + 1 == len(which):  # No need to copy.
+            span = slice(which[0], which[-1] + 1)
+            return replace(self, codes=self.codes[:, span], lines=self.lines[span])
         return replace(self, codes=self.codes.take(which, axis=1), lines=self.lines[which])
 
     def row(self, index: int) -> list[str]:
         """Up to its last filled cell."""
-        return self.texts_of(np.trim_zeros(self.codes[:, index], "b"))
+        codes = self.codes[:, index]
+        return self.texts_of(codes[: codes.nonzero()[0].max(initial=-1) + 1])
 
     def texts_of(self, codes: Codes | Ints) -> list[str]:
         return list(map(self.texts.__getitem__, codes.tolist()))
@@ -154,7 +158,7 @@ class Cells:
 
     def mended(self, which: Mask, mend: Callable[[list[str], int], Iterable[list[str]]]) -> Self:
         """With some rows written anew by ``mend``, which gives one row or several for each."""
-        rows, places = [], np.flatnonzero(~which).tolist()
+        rows, places = [], []
         for index in np.flatnonzero(which).tolist():
             new = list(mend(row := self.row(index), line := int(self.lines[index])))
             rows += new
@@ -166,6 +170,7 @@ class Cells:
         texts, codes = encoded(rows)
         codes = np.where(codes, codes + len(self.texts), 0)[: len(self.codes)]
         codes = np.pad(codes, [(0, len(self.codes) - len(codes)), (0, 0)])
-        order = np.argsort(places, kind="stable")
+        origins = np.append(np.flatnonzero(~which), places)
+        order = np.argsort(origins, kind="stable")
         codes = np.hstack([self.codes[:, ~which], codes]).take(order, axis=1)
-        return replace(self._knowing(texts), codes=codes, lines=self.lines[places][order])
+        return replace(self._knowing(texts), codes=codes, lines=self.lines[origins][order])

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from operator import attrgetter
+from operator import add, attrgetter, sub
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from fakecoin.files.layout import (
 )
 from fakecoin.files.load import StoredNumber, stem_of
 from fakecoin.files.parse import Entry, Parsed
-from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, TOTAL, name_key
+from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, TOTAL, Kind, name_key
 from fakecoin.study.data import Tally, Trial
 
 _BEYOND_CHANCE = 30
@@ -92,7 +92,8 @@ def check_file(file: ReadFile, *, for_study: bool) -> None:
         elif parsed.entries and not parsed.layout.is_export:
             _check_totals(file, parsed)
             _check_counts(file, parsed)
-    account, kept = file.account, sum(size_of(entry.item) for entry in file.entries)
+    account = file.account
+    kept = sum(size_of(e.item) for e in file.entries) if account.strays or account.unread else 0
     if kept and account.strays >= max(3, kept / 4):
         question = f"Beside {kept:,} tosses it has {account.strays:,} other symbols. Skip them?"
         file.ask(Doubt.STRAYS, question, drop="skip them")
@@ -170,20 +171,26 @@ def _check_totals(file: ReadFile, parsed: Parsed) -> None:
     entries, body = parsed.entries, parsed.table.body
     counts = np.array([_counts_of(entry.item) for entry in entries])
     is_of_all = (2 * counts == counts.sum(axis=0)).all(axis=1) & (len(entries) > 2)
-    running, sure, unsure = 0 * counts[0], [], []
-    rows_before = {tuple(running): 0}
-    for entry, own, is_half in zip(entries, counts, is_of_all, strict=True):
-        row = body.row(int(np.searchsorted(body.lines, entry.line)))[:100]
-        is_called = any(map(TOTAL.fullmatch, row))
-        is_nameless = entries[0].item.tosser and not entry.item.tosser
-        parts = len(rows_before) - 1 - rows_before.get(tuple(running - own), len(rows_before))
+    words = np.unique(body.codes[body.holding(Kind.TEXT)]).tolist()
+    is_total = np.isin(body.codes, [code for code in words if TOTAL.fullmatch(body.texts[code])])
+    called = set(body.lines[is_total.any(axis=0)].tolist())
+    running, sure, unsure = (0,) * len(TALLY_ROLES), [], []
+    rows_before = {running: 0}
+    for entry, own, is_half in zip(entries, counts.tolist(), is_of_all, strict=True):
+        is_called, is_nameless = (
+            entry.line in called,
+            entries[0].item.tosser and not entry.item.tosser,
+        )
+        parts = (
+            len(rows_before) - 1 - rows_before.get(tuple(map(sub, running, own)), len(rows_before))
+        )
         if (is_called and parts > 0) or ((is_called or is_nameless) and (parts > 1 or is_half)):
             sure.append(entry)
         elif is_called or is_half or parts > 1:
             unsure.append(entry)
         else:
-            running = running + own
-            rows_before[tuple(running)] = len(rows_before)
+            running = tuple(map(add, running, own))
+            rows_before[running] = len(rows_before)
     if len(sure + unsure) < len(entries):
         file.leave_out(parsed, sure, Doubt.TOTALS)
         file.leave_out(parsed, unsure, Doubt.TOTALS, "Leave out {}, as a total of other rows?")
@@ -199,8 +206,8 @@ def _check_counts(file: ReadFile, parsed: Parsed) -> None:
         if first == ["0", "1", "2", "3"]:
             raise InputError("It says how often each count came up. Give heads and tosses instead.")
     for item, *_ in parsed.entries:
-        series[item.tosser, item.coin].append(np.array(_counts_of(item)))
-    steps = np.array([b - a for rows in series.values() for a, b in pairwise(rows)])
+        series[item.tosser, item.coin].append(_counts_of(item))
+    steps = np.array([list(map(sub, b, a)) for rows in series.values() for a, b in pairwise(rows)])
     counts = np.sort([row for rows in series.values() for row in rows])
     rarer, tosses = counts[:, -2], counts.sum(axis=1)
     is_lopsided = ((rarer >= 20) & (rarer <= 80) & (rarer < 0.4 * tosses) & (tosses > 100)).all()
@@ -218,14 +225,19 @@ def check_together(files: Sequence[ReadFile], *, for_study: bool) -> None:
     """See that no toss counts twice. A file with a question is left out until it is answered."""
     seen: dict[Hashable, str] = {}
     listed: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    entries = [(file, entry.item) for file in files for entry in file.entries]
-    for file, item in entries if any(isinstance(item, Tally) for _, item in entries) else ():
+    tables = [parsed for file in files for parsed in file.tables]
+    has_both = len({parsed.layout.shape.lists_tosses for parsed in tables}) > 1
+    for file, item in ((f, entry.item) for f in files if has_both for entry in f.entries):
         for coin in {name_key(item.coin), ""} if isinstance(item, Trial) else ():
             listed[_tosser_of(file, item), coin].update(outline(item))
-    for file in (file for file in files if file.tables):
+    for file in files:
         try:
-            seen |= _check_repeats(file, seen, for_study=for_study)
-            _check_summaries(file, listed)
+            if len(tables) > 1 or (
+                for_study and file.tables and tables[0].layout.shape.lists_tosses
+            ):
+                seen |= _check_repeats(file, seen, for_study=for_study)
+            if has_both and file.entries:
+                _check_summaries(file, listed)
         except InputError as error:
             file.account.problem, file.tables = error.with_traceback(None), []
 
@@ -237,8 +249,13 @@ def _tosser_of(file: ReadFile, item: Trial | Tally) -> str:
 def _key(file: ReadFile, item: Trial | Tally) -> Hashable:
     if isinstance(item, Tally):
         return _tosser_of(file, item), name_key(item.coin), _counts_of(item)
-    sides = item.landings.tobytes(), item.same_side.tobytes()
-    return name_key(item.tosser), name_key(item.coin), item.number, sides
+    return (
+        name_key(item.tosser),
+        name_key(item.coin),
+        item.number,
+        item.landings.tobytes(),
+        item.same_side.tobytes(),
+    )
 
 
 def _check_repeats(
@@ -247,23 +264,22 @@ def _check_repeats(
     """The same tosses under the same names and number. Under others, the audit finds them."""
     own: dict[Hashable, str] = {}
     for parsed in file.tables:
-        keys = [_key(file, entry.item) for entry in parsed.entries]
-        whole, sheet = tuple(keys), parsed.table.body.log.sheet
-        is_large = sum(size_of(entry.item) for entry in parsed.entries) >= _BEYOND_CHANCE
-        if is_large and sheet and own.setdefault(whole, sheet) != sheet:
-            parsed.table.body.log.remark(f"An exact copy of {quoted(own[whole])} was left out")
+        keys, log = [_key(file, entry.item) for entry in parsed.entries], parsed.table.body.log
+        is_large = sum(size_of(entry.item) for entry in parsed.entries[:99]) >= _BEYOND_CHANCE
+        whole = frozenset(keys) if is_large else object()
+        if own.setdefault(whole, log.sheet) != log.sheet:
+            log.remark(f"An exact copy of the sheet {quoted(own[whole])} was left out")
             parsed.entries = []
             continue
         # In one file, a sequence may be scored twice and two rows may have the same counts.
         is_strict = for_study and parsed.layout.shape.lists_tosses and not parsed.layout.is_export
-        repeats, first = [], seen.get(whole, "") if is_large else ""
+        repeats, first = [], seen.get(whole, "")
         for entry, key in zip(parsed.entries, keys, strict=True):
-            is_copy = is_large and whole in seen
-            if is_copy or ((key in seen or (is_strict and key in own)) and _is_distinctive(entry)):
+            is_known = key in seen or (is_strict and key in own)
+            if is_known and (whole in seen or _is_distinctive(entry)):
                 repeats.append(entry)
                 first = first or seen.get(key, "this file")
-            own[key] = file.account.file
-        own.setdefault(whole, sheet)
+            own[key] = log.sheet
         question = f"Leave out the tosses on {{}}, which are also in {first}?"
         file.leave_out(parsed, repeats, Doubt.REPEATS, question)
     return dict.fromkeys(own.keys() - seen.keys(), file.account.file)
@@ -301,5 +317,5 @@ def _check_summaries(file: ReadFile, listed: dict[tuple[str, str], Counter[str]]
                 unsure += entries
         file.leave_out(parsed, sure, Doubt.TOTALS)
         file.leave_out(parsed, unsure, Doubt.TOTALS, "Leave out {}, as a summary of listed tosses?")
-    if not file.entries and not own and Doubt.REPEATS not in file.options.drop:
+    if not file.entries:
         raise InputError("It sums up tosses that the other files list one by one.")

@@ -304,7 +304,9 @@ def _regular(text: str, separator: str, width: int) -> Grid | None:
     import pyarrow as pa
     import pyarrow.csv
 
-    content = text.rstrip("\r\n").encode() + b"\n"
+    *top, rest = _LINE_BREAK.split(text.rstrip("\r\n"), 20)
+    top = [line + separator * (width - max(len(_cells_of(line, separator)), 1)) for line in top]
+    content = "\n".join([*top, rest, ""]).encode()  # Titles are padded to the same width.
     types = dict.fromkeys(map(str, range(width)), pa.dictionary(pa.int32(), pa.string()))
     try:
         table = pyarrow.csv.read_csv(

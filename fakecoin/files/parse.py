@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import repeat
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -256,7 +257,9 @@ def _distinct(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
 def _aligned(sides: _Sides | None, sizes: Ints) -> Flips:
     """One value for every toss: UNKNOWN on the records where this column has another number."""
     values = np.full(sizes.sum(), UNKNOWN, np.int8)
-    if sides:
+    if sides and np.array_equal(sides.sizes, sizes):
+        values[:] = sides.flat
+    elif sides:
         is_whole = sides.sizes == sizes
         values[np.repeat(is_whole, sizes)] = sides.flat[np.repeat(is_whole, sides.sizes)]
     return values
@@ -416,7 +419,11 @@ def _dates(records: _Records, cells: list[str]) -> list[datetime | None]:
         import pandas as pd
 
         day_first = records.layout.dates == "day-first"
-        found = pd.to_datetime(texts, "coerce", day_first, format="mixed", utc=True)
+        year_first = r"\3-\2-\1" if day_first else r"\3-\1-\2"  # Which pandas reads far faster.
+        turned = [re.sub(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})", year_first, text) for text in texts]
+        found = pd.to_datetime(
+            turned, "coerce", day_first and turned == texts, format="mixed", utc=True
+        )
         dates = [] if found.hasnans else list(found.to_pydatetime())
     if texts and not dates:
         text = "The dates are mixed, or could be day or month first, so trials stay in file order"
@@ -434,7 +441,7 @@ def _tallies(records: _Records) -> Iterator[Entry]:
     starts = [_ALWAYS.get(layout.start, max(side, UNKNOWN)) for side in records.starts().tolist()]
     sides = records.sides(Role.SEQUENCE) if Role.FREQUENCY in cells else None
     landings = _aligned(sides, 0 * records.row + 1)
-    so_far: dict[tuple[str, str, int], Counter[Role]] = defaultdict(Counter)
+    so_far: dict[tuple[str, str, int], list[int]] = {}
     for at, key in enumerate(zip(*map(records.texts, _ABOUT[:2]), starts, strict=True)):
         row, line = {role: texts[at] for role, texts in cells.items()}, int(records.lines[at])
         if not any(map(str.isdigit, "".join(row.values()))) or (sides and landings[at] == UNKNOWN):
@@ -457,11 +464,12 @@ def _tallies(records: _Records) -> Iterator[Entry]:
         for one, other in (Role.SAME_SIDE, Role.OTHER_SIDE), (Role.HEADS, Role.TAILS):
             if one in counts:
                 counts = dict(zip(_HOMES[one, key[2]], (counts[one], counts[other]), strict=True))
-        own = {role: counts.get(role, 0) - so_far[key][role] for role in TALLY_ROLES}
-        if min(own.values()) < 0:
-            raise InputError(f"On {log.place(line)}, a running total falls.")
-        so_far[key] = Counter(counts if layout.shape is Shape.RUNNING_TOTALS else {})
-        yield Entry(Tally(key[0], key[1], *own.values()), line)
+        own = [counts.get(role, 0) for role in TALLY_ROLES]
+        if layout.shape is Shape.RUNNING_TOTALS:
+            own, so_far[key] = list(map(sub, own, so_far.get(key, repeat(0)))), own
+            if min(own) < 0:
+                raise InputError(f"On {log.place(line)}, a running total falls.")
+        yield Entry(Tally(key[0], key[1], *own), line)
 
 
 def _counts(records: _Records, cells: dict[Role, str], line: int) -> dict[Role, int]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from fakecoin.errors import InputError
@@ -64,9 +64,8 @@ def read_sequences(files: Sources, options: ReadOptions = _DEFAULTS) -> Sequence
     names = _spellings(read, "tosser")
     sequences: list[NamedSequence] = []
     for file in read:
-        own = enumerate(_sequences(file, names), len(sequences) + 1)
-        file.account.items = [s if s.id else replace(s, id=str(place)) for place, s in own]
-        sequences += file.account.items
+        file.account.items = own = list(_sequences(file, names, count(len(sequences) + 1)))
+        sequences += own
     return SequenceReading(tuple(file.account for file in read), sequences)
 
 
@@ -200,8 +199,10 @@ def _study(files: Sequence[ReadFile], *, by_file: bool) -> StudyReading:
     return StudyReading(tuple(file.account for file in files), Study(trials, tallies))
 
 
-def _sequences(file: ReadFile, names: Mapping[str, str]) -> Iterator[NamedSequence]:
-    """One a trial. The id is empty where the file gives none."""
+def _sequences(
+    file: ReadFile, names: Mapping[str, str], places: Iterator[int]
+) -> Iterator[NamedSequence]:
+    """One a trial. Where the file gives no id, it is the sequence's place among all."""
     trials_of, seen = Counter(names[entry.item.tosser] for entry in file.entries), Counter[str]()
     for parsed in file.tables:
         layout, sheet = parsed.layout, parsed.table.body.log.sheet
@@ -216,4 +217,7 @@ def _sequences(file: ReadFile, names: Mapping[str, str]) -> Iterator[NamedSequen
             if not own and name and trials_of[name] > 1:
                 own = f"{name} {labels.get(bool(is_fake)) or trial.number or seen[name]}"
             source = trial.dataset or ("" if layout.is_export else sheet or file.account.file)
-            yield NamedSequence(own or name, trial.landings, is_fake, source, name, columns)
+            place = str(next(places))
+            yield NamedSequence(
+                own or name or place, trial.landings, is_fake, source, name, columns
+            )

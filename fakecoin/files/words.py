@@ -379,6 +379,7 @@ def plain_words(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|%", spaced.lower().replace("#", " nr ")))
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Names are the same whatever their case and spacing."""
     return "".join(name.casefold().split())

@@ -194,7 +194,9 @@ def test_names_survive_the_usual_encodings(encoding):
     assert (trial.tosser, trial.coin) == ("Tössér Š", "€1")
 
 
-@pytest.mark.parametrize("title", [[], ["A title"]])
+@pytest.mark.parametrize(
+    "title", [[], ["A title", ""], ["A title", "over,far,too,many,cells,at,once"]]
+)
 def test_a_long_file_is_read_as_a_short_one_is(title):
     """Past 1 MB, a file with as many cells on each line is split by another library."""
     trials = make_trials(1500)
