@@ -45,7 +45,7 @@ class Alphabet:
             notes = [token for token in tokens if read[token] is None]
             marks = "".join(filter(None, map(read.get, tokens)))
             # A key that was held down is one stray.
-            strays = re.sub(r"[\0-\3_/|.:-]", "", re.sub(r"(.)\1+", r"\1", marks))
+            strays = re.sub(r"[\0-\3_/|.:*-]", "", re.sub(r"(.)\1+", r"\1", marks))
             marks = re.sub("[^\0-\3]", "", marks)
         sides = marks.encode().translate(_TO_SIDES, b"\2")
         return Decoded(sides, len(marks) - len(sides), strays, " ".join(notes))

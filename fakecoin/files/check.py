@@ -87,6 +87,7 @@ def check_file(file: ReadFile, *, for_study: bool) -> None:
         trials = [entry.item for entry in parsed.entries if isinstance(entry.item, Trial)]
         if trials and not parsed.layout.is_export:
             _refuse_mangled_flips(parsed)
+            _list_unused(file, parsed)
             _check_variety(file, parsed, trials)
             _check_starts(parsed, trials if for_study else [])
         elif parsed.entries and not parsed.layout.is_export:
@@ -122,6 +123,18 @@ def _refuse_mangled_flips(parsed: Parsed) -> None:
                 f"{quoted(text, 24)}, which loses leading zeros and all but {_DIGITS_KEPT} digits. "
                 "Enter them again in cells formatted as text, or use H and T."
             )
+
+
+def _list_unused(file: ReadFile, parsed: Parsed) -> None:
+    """Tosses in a column with no role. With no heading either, they were probably meant."""
+    body, headings = parsed.table.body, parsed.table.headings
+    is_unused = body.holding(Kind.RUN | Kind.SIDES)
+    is_unused[[at for columns in parsed.layout.positions.values() for at in columns]] = False
+    for at in np.flatnonzero(is_unused.any(axis=1)).tolist():
+        name = quoted(headings[at]) if headings[at] else f"column {at + 1}"
+        body.log.remark(f"What looks like tosses in {name} was skipped", body.lines[is_unused[at]])
+        if not headings[at] and not file.options.columns:
+            file.account.unread += int(is_unused[at].sum())
 
 
 def _check_variety(file: ReadFile, parsed: Parsed, trials: list[Trial]) -> None:

@@ -274,7 +274,10 @@ def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
     sizes = np.max([0 * records.row, *(sides.sizes for sides in (landed, judged) if sides)], axis=0)
     if not sizes.any():
         return []
-    _list_unused(records, sizes)
+    if not layout.is_export and len(layout.outcomes) == 1 and not sizes.all():
+        is_blank = records.table.body.kinds[layout.outcomes[0]] == Kind.EMPTY
+        if len(blank := records.lines[is_blank & (sizes == 0)]):
+            records.log.remark("Lines without tosses were skipped", blank, len(blank))
     used, is_opening = _grouped(records, sizes)
     firsts, counts = used[is_opening], sizes[used]
     require_at_most(len(firsts), MAX_TRIALS, "trials")
@@ -311,21 +314,6 @@ def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
     others = repeat({}) if for_study else _other_columns(records, used, is_opening)
     entries = map(Entry, trials, lines, _labels(records, labels, lines), others)
     return [entry for entry, span in zip(entries, spans, strict=True) if span.start < span.stop]
-
-
-def _list_unused(records: _Records, sizes: Ints) -> None:
-    body, layout = records.table.body, records.layout
-    if not layout.is_export and not sizes.all():
-        has_cells = (body.kinds[layout.outcomes] != Kind.EMPTY).any(axis=0)
-        has_cells[records.row[sizes > 0]] = True
-        if len(lines := body.lines[~has_cells]):
-            body.log.remark("Lines without tosses were skipped", lines, len(lines))
-    is_run = body.holding(Kind.RUN)
-    is_run[[column for columns in layout.positions.values() for column in columns]] = False
-    for at in np.flatnonzero(is_run.any(axis=1)):
-        body.log.remark(
-            f"What looks like tosses in column {at + 1} is not used", body.lines[is_run[at]]
-        )
 
 
 def _grouped(records: _Records, sizes: Ints) -> tuple[Ints, Mask]:

@@ -15,6 +15,7 @@ from fakecoin.files import words
 from fakecoin.files.account import QuestionError, ShownColumn, quoted
 from fakecoin.files.layout import (
     COUNT_ROLES,
+    DOWN_THE_SIDE,
     KEY_ROLES,
     NONE,
     TICK_ROLES,
@@ -290,7 +291,9 @@ class Roles:
         for column in filter(goes_on, unheaded):
             stretch = list(takewhile(goes_on, self.columns[column.index :]))
             lead = self.columns[column.index - 1]
-            if Role.SEQUENCE in lead.hinted and lead.can_be(Role.SEQUENCE) and column.is_dense:
+            is_label = self.table.header == DOWN_THE_SIDE and not lead.hinted
+            is_led = (is_label or Role.SEQUENCE in lead.hinted) and lead.can_be(Role.SEQUENCE)
+            if is_led and column.is_dense:
                 return [lead, *stretch] if column.index else stretch
             if len(stretch) > 2:
                 return stretch

@@ -166,8 +166,10 @@ def _table(cells: Cells, header: str, captions: _Captions) -> Table | None:
             latest[1:][latest[1:] == latest[:-1]] = 0
         body, headings = body.with_column(texts, latest), [*headings, heading]
     legend = "\n".join(" ".join(notes.row(index)[:20]) for index in range(min(len(notes), _NEAR)))
+    rows_above = (cells.row(index) for index in reversed(range(top or 0)))
+    above = next((row for row in rows_above if sum(map(bool, row)) > 1), [])
     line = NONE if top is None else str(cells.lines[top])
-    return Table(body, headings, line, cells.row(top - 1) if top else [], legend)
+    return Table(body, headings, line, above, legend)
 
 
 def _fit(kinds: Kinds, usual: Cells) -> tuple[int, int]:
@@ -185,7 +187,9 @@ def _data_rows(cells: Cells, candidates: Mask) -> Mask:
     """The rows that are like most others, or that hold a run of tosses."""
     has_run = cells.where(_holds(Kind.RUN)) & candidates
     holds_runs = LONG_RUN * has_run.sum() > cells.where(_holds(Kind.SIDES)).sum()
-    usual = cells.rows(has_run if holds_runs else candidates)
+    is_prose = candidates & cells.where(lambda kinds: list(kinds) == [Kind.TEXT])
+    is_prose &= 2 * is_prose.sum() <= candidates.sum()
+    usual = cells.rows(has_run if holds_runs else candidates & ~is_prose)
     dense = [kind for kind, is_so in zip(usual.families, usual.is_dense, strict=True) if is_so]
     telling = len(dense) - dense.count(Kind.WORDS)
 
@@ -228,7 +232,7 @@ def _rows_unlike_the_rest(cells: Cells, rows: list[int]) -> int:
             return index + 1
     corner, *numbers = cells.texts_of(cells.codes[first, rows[:4]])
     if not corner and numbers[0] in ("0", "1") and _longest_count(numbers) == len(numbers):
-        return 0 if rows[0] else 1  # The index that pandas and R write.
+        return rows[0] + 1 if numbers[0] == "0" or not rows[0] else 0  # As pandas and R write.
     end = 0
     for index in rows[:_NEAR] if len(rows) > 5 else ():
         row = [(rest.values(at), cell) for at, cell in enumerate(cells.row(index)[:100]) if cell]

@@ -28,7 +28,7 @@ SIDE_WORD = "|".join(sorted(HEADS_WORDS | TAILS_WORDS, key=len, reverse=True))
 LONG_RUN = 8
 """So many toss letters in a row are no name or word."""
 
-AS_A_FLOAT = re.compile(r"1([.,][01]*\d)?e\+?\d\d+|[01]{6,}\.0+", re.IGNORECASE)
+AS_A_FLOAT = re.compile(r"1([.,][01]*\d)?e\+?(?!00)\d\d+|[01]{6,}\.0+", re.IGNORECASE)
 """What a spreadsheet makes of a string of ones and zeros."""
 TOTAL = re.compile(
     r"(.* )?((sub)?totals?|totaal|gesamt|summe|sum|som|all|overall)(:| .*)?", re.IGNORECASE
@@ -171,7 +171,9 @@ _PLAIN_FORMS = (
     | {ord("−"): "-"}
     | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width letters and digits
 )
-_WRAPPED = re.compile(r"""["“”]++([^"“”]*+)["“”]++|'([^']*)'|(-?\d{1,5})\.0(?:0+e\+00)?""")
+_WRAPPED = re.compile(
+    r"""["“”]++([^"“”]*+)["“”]++|'([^']*)'|(-?\d{1,5})(?:\.0|(?:\.0+)?[eE]\+00)"""
+)
 
 
 def clean(cell: str) -> str:
