@@ -8,7 +8,7 @@ from fakecoin.files.words import FAILED_WORDS, LONG_RUN, MISSING_WORDS
 
 _ZERO, _ONE, _FAILED, _UNSEEN = _MARKS = "\0\1\2\3"
 _TO_SIDES = bytes.maketrans(b"\3", b"\xff")
-_TOKEN = re.compile(r"\([^()]*[aeio][^()]*\)|[^\s,;\[\]'\"()]+")
+_TOKEN = re.compile(r"\((?=[^()]{,200}[aeio])[^()]{,200}\)|[^\s,;\[\]'\"()]+")
 
 
 class Decoded(NamedTuple):
@@ -56,7 +56,9 @@ class Alphabet:
         marks = "".join(self._marks.get(part) or part.translate(self._letters) for part in parts)
         others = len(re.sub(r"\W", "", marks))
         is_a_word = re.search("[aeio]", marks) or 3 * others > max(len(marks), 3)
-        is_remark = token[0] == "(" or (is_a_word and not re.search("[\0-\2]{4}", marks))
+        is_remark = re.match(r"\(|-[\0\1]$", marks) or (
+            is_a_word and not re.search("[\0-\2]{4}", marks)
+        )
         return None if is_remark else marks
 
 

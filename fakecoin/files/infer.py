@@ -96,7 +96,7 @@ def _padding(roles: Roles) -> str:
     texts = Counter(text for line in lines for text in line if text)
     followed = {a for line in lines for a, b in pairwise(line) if b not in (a, "")}
     for text, _ in texts.most_common(4) if len(texts) > 2 else ():
-        comes_last = len(lines) > 1 and text not in followed and len(text) < 5
+        comes_last = len(roles.outcomes) > 1 and text not in followed and len(text) < 5
         if text in words.MISSING_CODES or (comes_last and not words.kind_of(text) & Kind.TOSSES):
             return text
     return ""

@@ -25,13 +25,14 @@ from fakecoin.files.layout import (
     ReadOptions,
     Role,
     Shape,
+    Split,
     StartRule,
     splits_among,
 )
 from fakecoin.files.load import require_at_most
 from fakecoin.files.tables import Table
 from fakecoin.files.words import Kind
-from fakecoin.flips import HEADS, TAILS, Flips, Ints
+from fakecoin.flips import HEADS, MAX_FLIPS, TAILS, Flips, Ints
 from fakecoin.study.data import UNKNOWN, Tally, Trial, same_side_of
 
 MAX_TRIALS = 200_000
@@ -39,6 +40,7 @@ MAX_TOSSES = 20_000_000
 MAX_COUNT = 10**9
 
 _BLANK = -2
+_WHOLES = {Shape.PERCENTAGES: 100, Shape.SHARES: 1}
 _ALWAYS = {StartRule.HEADS: HEADS, StartRule.TAILS: TAILS}
 _ABOUT = Role.TOSSER, Role.COIN, Role.TRIAL, Role.DATASET, Role.LABEL
 # Where a pair of counts goes in a tally, by the side on which those tosses started.
@@ -283,6 +285,7 @@ def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
     require_at_most(len(firsts), MAX_TRIALS, "trials")
     offsets = np.cumsum(counts) - counts
     edges = np.append(offsets[is_opening], counts.sum())
+    require_at_most(0 if for_study else np.diff(edges).max(), MAX_FLIPS, "flips in one sequence")
     landings, verdicts = _aligned(landed, sizes), _aligned(judged, sizes)
     if (np.diff(used) < 0).any():  # Tossers took turns.
         order = np.repeat((np.cumsum(sizes) - sizes)[used] - offsets, counts) + np.arange(edges[-1])
@@ -438,17 +441,10 @@ def _tallies(records: _Records) -> Iterator[Entry]:
             continue
         counts = _counts(records, row, line)
         if sides:
-            counts = {Role.HEADS: 0, Role.TAILS: 0}
-            counts[Role.HEADS if landings[at] else Role.TAILS] = _counts(records, row, line)[
-                roles[0]
-            ]
-        for total, first, second in (split for split in splits if split[0] in counts):
-            counts.setdefault(first, counts[total] - counts.get(second, 0))
-            counts.setdefault(second, counts[total] - counts[first])
-            if min(counts.values()) < 0 or counts[first] + counts[second] > counts[total]:
-                raise InputError(
-                    f"On {log.place(line)}, the counts come to over {counts[total]:,} tosses."
-                )
+            heads = int(landings[at]) * (tosses := counts[Role.FREQUENCY])
+            counts = {Role.HEADS: heads, Role.TAILS: tosses - heads}
+        if not _complete(counts, splits):
+            raise InputError(f"On {log.place(line)}, the counts come to more than the tosses.")
         for one, other in (Role.SAME_SIDE, Role.OTHER_SIDE), (Role.HEADS, Role.TAILS):
             if one in counts:
                 counts = dict(zip(_HOMES[one, key[2]], (counts[one], counts[other]), strict=True))
@@ -460,15 +456,21 @@ def _tallies(records: _Records) -> Iterator[Entry]:
         yield Entry(Tally(key[0], key[1], *own), line)
 
 
+def _complete(counts: dict[Role, int], splits: list[Split]) -> bool:
+    """Work out the part that the table leaves out. False if the parts exceed their total."""
+    for total, first, second in (split for split in splits if split[0] in counts):
+        counts.setdefault(first, counts[total] - counts.get(second, 0))
+        counts.setdefault(second, counts[total] - counts[first])
+        if min(counts.values()) < 0 or counts[first] + counts[second] > counts[total]:
+            return False
+    return True
+
+
 def _counts(records: _Records, cells: dict[Role, str], line: int) -> dict[Role, int]:
     """Percentages and shares are worked back to the nearest toss."""
     layout, counts = records.layout, dict[Role, int]()
     for role, cell in cells.items():
-        whole = (
-            0
-            if role is Role.TOSSES
-            else {Shape.PERCENTAGES: 100, Shape.SHARES: 1}.get(layout.shape, 0)
-        )
+        whole = 0 if role is Role.TOSSES else _WHOLES.get(layout.shape, 0)
         is_grouped = layout.marks != "decimals" and not whole and words.THOUSANDS.fullmatch(cell)
         text = re.sub(r"\D", "", cell) if is_grouped else cell.replace(",", ".").strip("% ")
         number = float(text) if re.fullmatch(r"\d*\.?\d+([eE]\+?\d+)?", text) else -1.0

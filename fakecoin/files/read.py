@@ -21,6 +21,7 @@ from fakecoin.study.data import Study, Tally, Trial
 
 _DEFAULTS = ReadOptions()
 _MOST_ANSWERS = 16
+_MOST_FOLLOW_UPS = 3
 
 
 @dataclass(frozen=True)
@@ -133,16 +134,23 @@ class _Reader:
         return file
 
     def _working(
-        self, asked: QuestionError, grids: list[Grid], said: ReadOptions, failures: list[InputError]
+        self,
+        asked: QuestionError,
+        grids: list[Grid],
+        said: ReadOptions,
+        failures: list[InputError],
+        depth: int = 0,
     ) -> Iterator[tuple[str, ReadOptions]]:
         """The answers that give a result. One that raises a new question is taken further."""
         for text, answer in asked.answers.items():
             try:
-                if (options := said.updated(answer)) != said:
+                if (options := said.updated(answer)) != said and depth <= _MOST_FOLLOW_UPS:
                     self._interpret(grids, options, Account(""))
                     yield text, answer
             except QuestionError as further:
-                for more, rest in islice(self._working(further, grids, options, failures), 4):
+                for more, rest in islice(
+                    self._working(further, grids, options, failures, depth + 1), 4
+                ):
                     yield f"{text}; {more}", answer.updated(rest)
             except InputError as error:
                 failures.append(error)

@@ -315,7 +315,7 @@ class Roles:
         others = [c for c in self._free if c not in columns and c.values and not c.is_counter]
         is_legend = len(columns[0].head) < 4 and any(c.kind & Kind.WORDS for c in others)
         is_sure = best > Evidence.SIDES or not others or (best is Evidence.SIDES and not is_legend)
-        is_sure |= columns[0].kind is Kind.BIT and not any(c.hinted for c in self.columns)
+        is_sure |= columns[0].kind is Kind.BIT and len(columns[0].heading) <= 2
         if len(found) == 1 and is_sure:
             return columns
         if len(columns) == 2 and Role.START not in self.of and _is_chained(*columns):

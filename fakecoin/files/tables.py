@@ -60,7 +60,8 @@ def find_tables(grid: Grid, header: str, log: Log) -> list[Table]:
             # One of our own files: every row is data, and every cell is as it was written.
             body = cells.rows(~cells.same_as(index) & (cells.lines > cells.lines[index]))
             body = replace(body, texts=grid.texts)
-            return [Table(body, _padded(headings, len(body.codes)), str(cells.lines[index]))]
+            headings = _padded(headings, len(body.codes))
+            return [Table(body, headings, str(cells.lines[index]))] if len(body) else []
     if not len(cells):
         return []
     if header == DOWN_THE_SIDE or (not header and _has_headings_at_the_side(cells)):
@@ -198,8 +199,10 @@ def _data_rows(cells: Cells, candidates: Mask) -> Mask:
         if holds_runs:
             tosses = [kind for kind in kinds[usual.run_column :] if kind & Kind.TOSSES]
             is_short = agree > 1 or (telling == 1 and Kind.SIDE_WORD not in kinds)
-            return len(tosses) >= LONG_RUN or (bool(tosses) and is_short and not disagree)
-        return not telling or agree >= min(max(disagree, 1), 5)
+            return len(tosses) >= LONG_RUN or (bool(tosses) and is_short and agree > disagree)
+        # Many columns of words are tosses in words that we do not know yet.
+        needed = 1 if dense.count(Kind.WORDS) > 2 * LONG_RUN else min(max(disagree, 1), 5)
+        return not telling or agree >= needed
 
     found = has_run | (candidates & cells.where(is_data))
     lists_tosses = words.most(cells.rows(found).where(_holds(Kind.SIDES | Kind.BIT))[:200])

@@ -271,12 +271,11 @@ _NOT_OBSERVED = re.compile(r"expect|excess|minus|longest|run of|streak|guess|pre
 _NUMBERED = {
     Role.TOSSER: re.compile(rf"({_PERSON}|team|group)[ _#-]*(\d+|[ _#-]\w+)|[ps][ _-]?\d+", re.I),
     Role.TRIAL: re.compile(rf"({_TRIAL}|try|video)[ _#-]*\d+:?|\d+", re.IGNORECASE),
-    Role.DATASET: re.compile(
-        rf"((sheet|blad|tabelle|feuille|table|page|day|week|part|data|raw|log|{_TOSSES}|results?"
-        r"|backup|copy|old|new|\w+day|morning|afternoon)\b|[\W\d_]|sheet|blad|tabelle)+",
-        re.IGNORECASE,
-    ),
 }
+_ANY_SHEET = re.compile(
+    rf"sheet|blad|tabelle|feuille|table|page|week|part|data|raw|log|{_TOSSES}|results?|backup|copy"
+    r"|old|new|\w*day|morning|afternoon|\d+"
+)
 _FAKE = re.compile(r"\b(fak(e|ed|er|ing)|ma[dk]e\W?(\w+ )?up|human|invent|imagin|pretend|nep\b)")
 _REAL = re.compile(r"\b(real|actual|genuine|tossed|echt|^coin$|(flip|toss) a coin)\b")
 
@@ -326,7 +325,7 @@ def caption_in(cells: list[str]) -> dict[str, str]:
 
 def role_of_titles(titles: Iterable[str]) -> Role | None:
     """What names such as "Tosser A", "1 euro" or "Trial 3" stand for, if they all say so."""
-    titles = {title for title in titles if title}
+    titles = {title[:100] for title in titles if title}
     titles = {title for title in titles if not TOTAL.fullmatch(title)} or titles
     tests: dict[Role, Callable[[str], object]] = {
         Role.START: lambda title: side_named(title) is not None,
@@ -334,7 +333,7 @@ def role_of_titles(titles: Iterable[str]) -> Role | None:
         Role.TOSSER: _NUMBERED[Role.TOSSER].fullmatch,
         Role.COIN: lambda title: kind_of(title) is Kind.COIN,
         Role.TRIAL: _NUMBERED[Role.TRIAL].fullmatch,
-        Role.DATASET: _NUMBERED[Role.DATASET].fullmatch,
+        Role.DATASET: lambda title: all(map(_ANY_SHEET.fullmatch, plain_words(title).split())),
     }
     return next((role for role, test in tests.items() if titles and all(map(test, titles))), None)
 
@@ -367,7 +366,7 @@ def legend_in(text: str) -> dict[str, str]:
     """
     meanings = {"h": _H, "t": _T, "same": _SAME, "other": _OTHER}
     legend = {}
-    for pair in re.findall(r"(-?\w+) ?(?:=|\bfor\b|\bif\b|\bis\b) ?(-?\w+)", text.lower()):
+    for pair in re.findall(r"(-?\w+) ?(?:=|\bfor\b|\bif\b|\bis\b) ?(-?\w+)", text[:2000].lower()):
         word, symbol = sorted(pair, key=lambda part: (not part.isalpha(), -len(part)))
         for meaning, pattern in meanings.items():
             if re.fullmatch(pattern, word):

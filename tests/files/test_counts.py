@@ -57,7 +57,7 @@ def test_unknown_headings_can_be_explained():
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("B,600,500", "line 3, the counts come to over 500 tosses"),
+        ("B,600,500", "line 3, the counts come to more than the tosses"),
         ("B,0.504,500", "line 3, “same_side” is “0.504”"),
         ("B,-3,500", "line 3, “same_side” is “-3”"),
         ("B,,500", "line 3, “same_side” is “”"),
