@@ -22,7 +22,7 @@ from fakecoin.simulate import IdealCoin
 PEERS = Path(__file__).parent / "peers" / "measure_libraries.py"
 
 
-def time_ours():
+def time_ours(folder):
     (longest,) = IdealCoin().sample(MAX_FLIPS, rng=1)
     inputs = {
         "30 x 100": list(IdealCoin().sample(100, 30, rng=0)),
@@ -39,8 +39,8 @@ def time_ours():
             for name, data in inputs.items()
         ),
     )
-    taken = command_seconds("measure", fc.to_text(longest[:200]))
-    print(f"fakecoin measure, 200 flips: {taken:.2f} s")
+    (folder / "class.txt").write_text("\n".join(map(fc.to_text, inputs["30 x 100"])))
+    print(f"fakecoin measure, 30 x 100: {command_seconds('measure', folder / 'class.txt'):.2f} s")
 
 
 def time_peers(peer_python, file):
@@ -60,7 +60,7 @@ def time_peers(peer_python, file):
 
 
 if __name__ == "__main__":
-    time_ours()
-    if len(sys.argv) > 1:
-        with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
+        time_ours(Path(scratch))
+        if len(sys.argv) > 1:
             time_peers(sys.argv[1], Path(scratch) / "batch.npy")

@@ -59,6 +59,10 @@ def test_one_sequence_is_the_same_in_any_form(tmp_path):
         assert fc.score(form)["p_faker"].tolist() == [expected["p_faker"]]
 
 
+def test_a_column_of_single_flips_is_one_sequence_to_judge():
+    assert fc.judge(pd.DataFrame({"flips": list(FAKE)})) == fc.judge(FAKE)
+
+
 def test_many_sequences_are_the_same_in_any_form(tmp_path):
     (path := tmp_path / "two.csv").write_text(f"id,flips\nA,{FAKE}\nB,{REAL}\n")
     array = np.array([fc.parse_flips(FAKE), fc.parse_flips(REAL)])
@@ -114,7 +118,9 @@ def test_a_plot_is_split_by_any_column_and_keeps_names_as_text(frame):
     fakes = next(points for points in figure.data if points.name == "caught")
     assert (list(fakes.x), round(fakes.y[0])) == ([39 / 49], 0)
     assert figure.layout.shapes[0].name == "a coin, in 50 flips"
-    assert all(fc.plot(fc.score(frame), by=column).data for column in ("group", "length", 7))
+    assert all(
+        fc.plot(fc.score(frame), by=column).data for column in ("group", "flips", "length", 7)
+    )
 
 
 @pytest.mark.parametrize(
@@ -126,6 +132,8 @@ def test_a_plot_is_split_by_any_column_and_keeps_names_as_text(frame):
         (lambda: fc.judge(np.zeros((2, 9))), "one sequence"),
         (lambda: fc.judge(pd.DataFrame({"flips": [FAKE, REAL]})), "use score"),
         (lambda: fc.trace(FAKE, "varga"), "no odds"),
+        (lambda: fc.score(None), "not None"),
+        (lambda: fc.compare([FAKE], []), "at least one method"),
         (lambda: fc.score("absent.csv"), "absent.csv"),
         (lambda: fc.score([FAKE, "HTX"]), "Sequence 2"),
         (lambda: fc.score(pd.DataFrame({"flips": ["HT", "H?"]}, ["A", "B"])), "Row 'B'"),
@@ -138,6 +146,14 @@ def test_a_plot_is_split_by_any_column_and_keeps_names_as_text(frame):
 def test_bad_input_is_named(call, message):
     with pytest.raises(fc.InputError, match=message):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:.*Failed tosses")
+@pytest.mark.parametrize("name", ["trials.csv", "counts.csv"])
+def test_a_study_goes_through_a_frame_unchanged(name):
+    reading = fc.read_study(SAMPLES / name)
+    again = fc.analyse(reading.to_frame())
+    pd.testing.assert_frame_equal(again.to_frame(), fc.analyse(reading).to_frame())
 
 
 def test_a_skipped_file_is_a_warning():
@@ -158,7 +174,7 @@ def test_results_print_briefly_become_frames_and_draw_the_pages_figures():
         assert len(repr(result).splitlines()) <= 8
         assert len(result.to_frame())
     assert "Tosser C" in repr(audit)
-    assert reading.to_frame()["tosses"].sum() == analysis.to_frame()["Tosses"].sum() == 160
+    assert len(reading.to_frame()) == analysis.to_frame()["Tosses"].sum() == 160
     assert json.loads(json.dumps(comparison)) == comparison
     assert analysis.plot() == panels.rates(analysis, "same_side", "tossers").figure
     assert audit.plot() == audit_figures.tossers_chart(audit.screenings)

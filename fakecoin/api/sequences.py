@@ -4,9 +4,10 @@ pandas, Plotly and the file reader are imported where they are used, since ``jud
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
@@ -170,7 +171,7 @@ def compare(
     if _has_flips_column(data):
         # The reader knows which columns name people and labels, and it reads text.
         frame, sequences = _table(data, options)
-        data = frame.assign(flips=list(map(to_text, sequences)))
+        data = frame.assign(flips=list(map(to_text, sequences))).query("flips != ''")
     methods = [methods] if isinstance(methods, str) else methods
     return Comparison(comparison.compare(_many(data, options), methods=methods, **settings))
 
@@ -191,7 +192,8 @@ def plot(table: "pd.DataFrame", measure: str = "p_faker", *, by: str | None = No
     if by is not None:
         _require_among("column", by, cells)
     names = next((cells[name] for name in ("id", "name") if name in cells), table.index)
-    return measure_figure(list(map(str, names)), ours, measure, str(by or ""), cells.get(by))
+    groups = [one if isinstance(one, Hashable) else str(one) for one in cells.get(by, [])]
+    return measure_figure(list(map(str, names)), ours, measure, str(by or ""), groups or None)
 
 
 def _detector(method: str | Detector) -> Detector:
@@ -203,9 +205,11 @@ def _require_among(kind: str, name: object, names: Iterable[object]) -> None:
         raise InputError(f"There is no {kind} {name!r}; choose from {', '.join(map(str, names))}.")
 
 
-def _one(data: Data) -> Flips:
-    if not (hasattr(data, "columns") or _names_files(data)):
-        return as_sequence(cast(Iterable[Any], data))
+def _one(data: Any) -> Flips:
+    if _has_flips_column(data) and _is_one_sequence(data["flips"]):
+        data = data["flips"]
+    if not _is_for_the_reader(data):
+        return as_sequence(data)
     _, sequences = _table(data, None)
     if len(sequences) != 1:
         raise InputError(f"Expected one sequence, not {len(sequences):,}: use score or measure.")
@@ -213,9 +217,9 @@ def _one(data: Data) -> Flips:
 
 
 def _many(data: Any, options: "ReadOptions | None") -> list[NamedSequence]:
-    is_text = isinstance(data, str)
-    if not (hasattr(data, "columns") or _names_files(data) or (is_text and "\n" in data)):
-        return as_sequences([data] if _is_one_sequence(data) else data)
+    if not (_is_for_the_reader(data) or (isinstance(data, str) and "\n" in data)):
+        is_many = isinstance(data, Iterable) and not _is_one_sequence(data)
+        return as_sequences(data if is_many else [data])
     from fakecoin.files import ReadOptions, read_sequences
 
     reading = read_sequences(data, options or ReadOptions())
@@ -224,18 +228,23 @@ def _many(data: Any, options: "ReadOptions | None") -> list[NamedSequence]:
 
 
 def _is_one_sequence(data: Any) -> bool:
+    """Whether each item is one flip. The first alone settles it quickly for most batches."""
     with suppress(InputError):
-        return hasattr(data, "__len__") and len(as_sequence(data)) > 0
-    return not isinstance(data, Iterable)
+        if isinstance(data, Collection) and len(data):
+            as_sequence(data if isinstance(data, str) else [next(iter(data))])
+            return len(as_sequence(data)) > 0
+    return False
 
 
-def _names_files(data: Any) -> bool:
+def _is_for_the_reader(data: Any) -> bool:
     """Text is a path if it is not flips, and is there or ends as a file's name does."""
     if isinstance(data, list | tuple):
-        return bool(data) and all(map(_names_files, data))
-    if isinstance(data, str) and "\n" not in data and not _is_one_sequence(data):
-        return os.path.exists(data) or bool(os.path.splitext(data)[1])  # noqa: PTH110, PTH122
-    return isinstance(data, os.PathLike)
+        return bool(data) and all(map(_is_for_the_reader, data))
+    if isinstance(data, str):
+        is_flips = "\n" in data or _is_one_sequence(data)
+        return not is_flips and (os.path.exists(data) or bool(Path(data).suffix))  # noqa: PTH110
+    is_file = isinstance(data, os.PathLike) or hasattr(data, "content")
+    return is_file or hasattr(data, "columns")
 
 
 def _has_flips_column(data: Any) -> bool:

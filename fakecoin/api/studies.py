@@ -1,6 +1,8 @@
 """Reading, analysing and auditing toss studies."""
 
+import io
 import textwrap
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -12,15 +14,15 @@ from fakecoin.api import warn_of_skips
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions
 from fakecoin.files.load import Sources
-from fakecoin.flips import to_text
 from fakecoin.report import audit_exports, audit_figures
 from fakecoin.report.measure_figures import Figure
 from fakecoin.report.study import panels, sentences, tables
+from fakecoin.report.study.toss_rows import tosses_to_csv
 from fakecoin.study import analysis
 from fakecoin.study.audit import checks, findings
 from fakecoin.study.audit.findings import describe_scope
-from fakecoin.study.counts import NATURAL_GROUPING, OUTCOMES, Grouping, Outcome, count
-from fakecoin.study.data import UNKNOWN, Study
+from fakecoin.study.counts import NATURAL_GROUPING, Grouping, Outcome
+from fakecoin.study.data import Study
 from fakecoin.study.verdict import verdict
 
 Tosses: TypeAlias = "Study | files.StudyReading | Sources"
@@ -38,14 +40,11 @@ class StudyReading(files.StudyReading):
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each trial, with its landings as ``flips``, and one for each tally."""
-        rows = [
-            _totals(Study(trials=(trial,)))
-            | {"trial": trial.number, "dataset": trial.dataset, "date": trial.date}
-            | {"flips": to_text(trial.landings[trial.landings != UNKNOWN])}
-            for trial in self.study.trials
-        ]
-        return pd.DataFrame(rows + [_totals(Study(tallies=(one,))) for one in self.study.tallies])
+        """One row a toss, as the study page gives them. ``read_study`` takes it back."""
+        content = io.BytesIO(tosses_to_csv(self.study))
+        types = defaultdict(lambda: "str", toss_number="Int64", same_side="Int64")
+        unknown = dict.fromkeys(["toss_number", "start", "outcome", "same_side"], ("", "NA"))
+        return pd.read_csv(content, dtype=types, na_values=unknown, keep_default_na=False)
 
 
 class Analysis(analysis.Analysis):
@@ -110,13 +109,6 @@ def _study(tosses: Tosses) -> Study:
     if isinstance(tosses, files.StudyReading):
         return tosses.study
     return _read(files.read_study, tosses).study
-
-
-def _totals(part: Study) -> dict[str, object]:
-    """An outcome that the tosses do not tell is empty."""
-    counts, (record,) = count(part), part.trials + part.tallies
-    hits = {str(name): total[0] for name in OUTCOMES if (total := counts.total(name))[1]}
-    return {"tosser": record.tosser, "coin": record.coin, "tosses": counts.tosses, **hits}
 
 
 def _view(outcome: Outcome, by: Grouping | None) -> tuple[Outcome, Grouping]:

@@ -1,6 +1,7 @@
 """The runs of a fair coin, exactly: how many of each length, and how long the longest is."""
 
 from functools import lru_cache
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -62,9 +63,11 @@ def usual_longest_run(flips: int, share: float = 0.9) -> tuple[int, int]:
     >>> usual_longest_run(200)
     (6, 11)
     """
-    at_most = longest_run_distribution(flips).cumsum()
-    low, high = np.searchsorted(at_most, [(1 - share) / 2, (1 + share) / 2])
-    return int(low), int(high)
+    low, high = (
+        next(run for run in count() if chance_of_no_run(flips, run + 1) >= tail)
+        for tail in ((1 - share) / 2, (1 + share) / 2)
+    )
+    return low, high
 
 
 @lru_cache(maxsize=16_384)

@@ -60,6 +60,8 @@ def compare(
     models are used, or ``model`` for the learned filter. ``training_only`` sequences are added to
     every fit, and never measured. The fits run in ``workers`` processes, which changes no result.
     """
+    if not methods:
+        raise InputError("Name at least one method to compare.")
     if model and folds:
         raise InputError("Folds fit their own models, so the one given would go unused.")
     fakes = catchable(as_sequences(sequences))
