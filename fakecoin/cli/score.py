@@ -18,15 +18,17 @@ from fakecoin.files import File, ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence, parse_flips
 from fakecoin.report.comparison import VERDICT_WORDS
 
+SequencesArgument = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE|FLIPS", help="Flips, or files of them; - is standard input."),
+]
+
 _LIVE_KEYS = ("log_bayes_factor", "p_faker", "caught_at", "trick")
 
 
 @reading_options
 def command(
-    inputs: Annotated[
-        list[str],
-        typer.Argument(metavar="FILE|FLIPS", help="Flips, or files of them; - is standard input."),
-    ],
+    inputs: SequencesArgument,
     method: Annotated[str, typer.Option(help=f"One of {', '.join(METHODS)}.")] = DEFAULT_METHOD,
     model: Annotated[Path | None, typer.Option(help="A model from `fakecoin fit`.")] = None,
     as_round: Annotated[
@@ -42,14 +44,7 @@ def command(
     """Say whether sequences look made up."""
     detector = _detector(method, model)
     judge = _judge(detector, as_round=as_round, remember=remember)
-    # Path.exists raises on flips that are too long for a file's name.
-    if any(name == "-" or os.path.exists(name) for name in inputs):  # noqa: PTH110
-        reading = read_sequences(map(_file, inputs), options)
-        warn_of_skips(reading)
-        sequences, status = reading.sequences, finish(reading)
-    else:
-        sequences, status = [_typed(" ".join(inputs))], 0
-
+    sequences, status = given_sequences(inputs, options)
     judgements = judge(sequences)
     judged = list(zip((sequence.id for sequence in sequences), judgements, strict=True))
     live = isinstance(detector, LiveDetector)
@@ -57,14 +52,25 @@ def command(
         keys = ("flips", "score", "verdict", *(_LIVE_KEYS if live else ()))
         print_json([{"id": id} | {key: getattr(one, key) for key in keys} for id, one in judged])
     else:
+        first = "first at the line" if as_round else "first at 20:1"
         headings = ["id", "flips", "verdict"]
-        headings += ["chance of a faker", "caught at"] if live else ["score"]
+        headings += ["chance of a faker", first] if live else ["score"]
         rows = [_row(id, judgement) for id, judgement in judged]
         if any(one.trick for one in judgements):
             headings.append("trick")
             rows = [[*row, one.trick or ""] for row, one in zip(rows, judgements, strict=True)]
         print_table(headings, rows)
     return status
+
+
+def given_sequences(inputs: list[str], options: ReadOptions) -> tuple[list[NamedSequence], int]:
+    """The sequences that were typed or named on the command line, and the exit status so far."""
+    # Path.exists raises on flips that are too long for a file's name.
+    if not any(name == "-" or os.path.exists(name) for name in inputs):  # noqa: PTH110
+        return [_typed(" ".join(inputs))], 0
+    reading = read_sequences(map(_file, inputs), options)
+    warn_of_skips(reading)
+    return list(reading.sequences), finish(reading)
 
 
 def _detector(method: str, model: Path | None) -> Detector:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakecoin.errors import InputError
-from fakecoin.flips import Flips, FlipsLike, Floats, as_flips
+from fakecoin.flips import Flips, FlipsLike, Floats, as_sequence
 
 Verdict: TypeAlias = Literal["fake", "real", "too short"]
 
@@ -156,7 +156,4 @@ def as_rows(sequences: Iterable[FlipsLike]) -> list[Flips]:
     """Check that each item is one sequence."""
     if isinstance(sequences, str):
         raise InputError("Expected several sequences; judge a single one with `judge`.")
-    rows = [as_flips(sequence) for sequence in sequences]
-    if any(row.ndim != 1 for row in rows):
-        raise InputError("Expected one sequence; judge a batch with `judge_all`.")
-    return rows
+    return [as_sequence(sequence) for sequence in sequences]

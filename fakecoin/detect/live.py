@@ -21,7 +21,9 @@ LOG_CAUGHT = math.log(CAUGHT_ODDS)
 MIN_FLIPS = math.ceil(math.log2(CAUGHT_ODDS))
 """A flip can at most double the evidence, so fewer flips than this cannot be caught."""
 MAX_REMEMBERED_FLIPS = 100_000
-"""A detector that remembers a player knows this many of their latest flips."""
+"""A detector that remembers a player knows this many of their latest flips..."""
+MAX_REMEMBERED_RUNS = 2_000
+"""...from at most this many runs."""
 TIE = 1e-9
 """A prediction this near to even odds is no guess."""
 
@@ -113,6 +115,8 @@ class LiveDetector(Detector, Generic[State]):
         """The same as a step for each column of the batch, with the path taken."""
 
     def trace(self, batch: Flips) -> Trace:
+        if not batch.size:
+            return Trace(np.empty(batch.shape), np.empty(batch.shape))
         groups = np.split(batch, range(self.batch_rows, len(batch), self.batch_rows))
         return Trace.joined([self.advance(self.start(len(rows)), rows)[1] for rows in groups], 0)
 
@@ -168,7 +172,7 @@ def remembered(runs: Sequence[Flips]) -> list[Flips]:
     """The runs that hold the last `MAX_REMEMBERED_FLIPS`, the oldest of them cut to fit."""
     kept: list[Flips] = []
     room = MAX_REMEMBERED_FLIPS
-    for run in reversed(runs):
+    for run in reversed(runs[-MAX_REMEMBERED_RUNS:]):
         if room and len(run):
             kept.append(run[-room:])
             room -= len(kept[-1])

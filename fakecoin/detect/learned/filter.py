@@ -13,6 +13,7 @@ import numpy as np
 from fakecoin.detect.base import Trace, as_rows
 from fakecoin.detect.learned import unfitted
 from fakecoin.detect.learned.copying import Book
+from fakecoin.detect.learned.features import to_signs
 from fakecoin.detect.learned.habit_filter import HabitFilter, HabitState
 from fakecoin.detect.learned.model import Model, sample_people
 from fakecoin.detect.learned.traits import gauges, type_name
@@ -130,7 +131,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
         seen = state.habits.seen
         habits, plain = self._habits.advance(state.habits, batch)
         before = state.habits.history[-1, :, None] * (seen > 0)
-        signs = np.concatenate([before, 2 * batch - 1], axis=1)
+        signs = np.concatenate([before, to_signs(batch).T], axis=1)
         habit = (2 * np.concatenate([plain.p_heads, habits.p_heads[:, None]], axis=1) - 1) * signs
 
         tricks, outcome = state.tricks.advance(signs, habit, seen)
