@@ -237,7 +237,8 @@ class _Records:
         starts = []
         for index, (one, text) in enumerate(zip(decoded, texts, strict=True)):
             side = one.sides[0] if one.sides in (b"\0", b"\1") else words.side_named(text)
-            starts.append(side if side is not None else UNKNOWN if text else _BLANK)
+            unsaid = UNKNOWN if text or self.layout.is_export else _BLANK
+            starts.append(unsaid if side is None else side)
             if side is None and words.kind_of(text) is not Kind.EMPTY and index < 100:
                 lines = self.lines[indices[:, 0] == index]
                 self.log.remark(f"The start {quoted(text)} is neither heads nor tails", lines)

@@ -21,6 +21,7 @@ from fakecoin.files.export import (
     template_csv,
 )
 from fakecoin.flips import NamedSequence, parse_flips, to_text
+from fakecoin.report.study.toss_rows import tosses_to_csv
 from fakecoin.study.data import UNKNOWN, Study, Tally, Trial, same_side_of
 from tests.files.made_up import read, totals_of
 
@@ -83,6 +84,12 @@ def test_a_study_is_read_back_unchanged(study):
     again = read(study_to_csv(study)).study
     assert list(map(described, again.trials)) == list(map(described, study.trials))
     assert again.tallies == study.tallies
+
+
+@given(studies.filter(lambda study: study.trials))
+def test_the_export_for_r_gives_back_the_same_trials(study):
+    again = read(tosses_to_csv(Study(study.trials))).study
+    assert list(map(described, again.trials)) == list(map(described, study.trials))
 
 
 @given(

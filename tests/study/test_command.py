@@ -72,7 +72,8 @@ def test_the_export_has_a_row_a_toss_and_reads_back(tosses, tmp_path, name):
     for key in "tosses", "same_side", "heads", "tossers", "coins", "log_inclusion_bayes_factors":
         assert again[key] == result[key]
     frame = pd.read_csv(export)
-    assert " ".join(frame) == "person coin dataset trial date toss_number start outcome same_side"
+    columns = "person coin dataset trial date toss_number start outcome same_side format_version"
+    assert " ".join(frame) == columns
     assert (len(frame), frame["same_side"].sum()) == (result["tosses"], result["same_side"] or 0)
     assert (frame["outcome"] == "heads").sum() == (result["heads"] or 0)
 

@@ -6,6 +6,7 @@ from itertools import chain, repeat
 
 from fakecoin.errors import InputError
 from fakecoin.files.export import rows_to_csv
+from fakecoin.files.layout import FORMAT_VERSION, Role
 from fakecoin.flips import HEADS, TAILS
 from fakecoin.study.counts import count
 from fakecoin.study.data import UNKNOWN, Study, Tally, Trial
@@ -43,7 +44,7 @@ def tosses_to_csv(study: Study) -> bytes:
     if (tosses := count(study).tosses) > MOST_ROWS:
         raise InputError(f"{tosses:,} tosses are too many for a row each: at most {MOST_ROWS:,}.")
     rows = chain(*map(_trial_rows, study.trials), *map(_tally_rows, study.tallies))
-    return rows_to_csv(_HEADINGS, rows)
+    return rows_to_csv([*_HEADINGS, Role.FORMAT_VERSION], ((*row, FORMAT_VERSION) for row in rows))
 
 
 def _trial_rows(trial: Trial) -> Iterator[tuple[object, ...]]:
