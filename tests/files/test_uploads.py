@@ -1,6 +1,9 @@
+from unittest import mock
+
 import pytest
 import streamlit as st
 
+from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_study
 from fakecoin.ui import store
 from fakecoin.ui.uploads import shelf as shelves
@@ -60,3 +63,26 @@ def test_files_are_seen_only_by_their_owner():
     shelves.Shelf("test", read_study, "one study").add([GOOD])
     assert shelves.Shelf("test", read_study, "one study").files.keys() == {"a.txt"}
     assert shelves.Shelf("test", read_study, "another").read() == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("sent", "room", "outcome"),
+    [(GOOD, 99, None), (OTHER, 99, "no longer has it"), (GOOD, 5, "server is at its limit")],
+)
+def test_a_file_comes_back_from_the_browser_if_it_is_whole_and_has_room(
+    monkeypatch, sent, room, outcome
+):
+    shelf = shelf_of(GOOD)
+    store._memory().files.clear()
+    monkeypatch.setattr(store, "MAX_HELD_BYTES", room)
+    monkeypatch.setattr(st, "rerun", mock.Mock(side_effect=InterruptedError))
+    with pytest.raises(InterruptedError):
+        shelf.read()
+    (digest,) = store._pending()[-1]["fetch"]
+    st.session_state["store"]["files"] = {digest: store._packed(sent.content)}
+    store._take_files()
+    try:
+        problem = shelf.read()[1][0].problem
+    except InputError as error:
+        problem = error
+    assert outcome in str(problem) if outcome else problem is None
