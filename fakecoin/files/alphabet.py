@@ -54,8 +54,8 @@ class Alphabet:
         """None for a remark, whose h and t are no tosses."""
         parts = re.split(f"({self._words})", token) if has_words else [token]
         marks = "".join(self._marks.get(part) or part.translate(self._letters) for part in parts)
-        others = len(re.sub(r"\W", "", marks))
-        is_a_word = re.search("[aeio]", marks) or 3 * others > max(len(marks), 3)
+        others = re.sub(r"\W|(.)\1{7,}", "", marks)
+        is_a_word = re.search("[aeio]", others) or 3 * len(others) > max(len(marks), 3)
         is_remark = re.match(r"\(|-[\0\1]$", marks) or (
             is_a_word and not re.search("[\0-\2]{4}", marks)
         )

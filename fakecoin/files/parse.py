@@ -150,6 +150,7 @@ class _Records:
         if role not in (Role.SEQUENCE, Role.START):
             marks = {cell.lower() for cell in self.table.body.values(layout.positions[role][0])}
             ticks = words.TICKS if marks <= words.TICKS else words.TICKS - {"x"}
+            heads, tails = ("", "") if Role.SEQUENCE in self.cells else (heads, tails)
             ones, zeros = {*ticks, *words.SAME_WORDS, heads}, {*words.NO_WORDS, *words.OTHER_WORDS}
             return [Alphabet(ones - {tails.lower()}, {*zeros, tails}, failed)]
         pairs = [(heads, tails)] if Role.SEQUENCE in self.cells else []

@@ -166,8 +166,7 @@ class Roles:
         """Fill in what the user has not said. False if the table holds no tosses."""
         self.of = {role: self._find(name) for role, name in self.options.columns.items()}
         if any(Role.FORMAT_VERSION in column.named for column in self.columns[:100]):
-            for column in self._free:
-                self.of.setdefault(column.named[0], [column]) if column.named else None
+            self.of = {c.named[0]: [c] for c in reversed(self._free) if c.named} | self.of
             self.shape, self.trials_in = Shape.TRIALS, Direction.ROWS
             return bool(self.outcomes)
         self._by_headings(KEY_ROLES)
@@ -176,6 +175,7 @@ class Roles:
         finally:
             self._by_headings(_ABOUT)
         if self.outcomes:
+            self._find_verdicts()
             self._find_numbers()
             self._by_content()
             self._ask_about_the_rest()
@@ -273,7 +273,7 @@ class Roles:
         groups = [own for own in series.values() if Role.START not in own[0].named]
         stretch = self._unheaded_stretch([column for column in free if not column.heading])
         if stretch and _evidence(stretch) > Evidence.NONE:
-            groups = [group for group in groups if group[0] not in stretch] + [stretch]
+            groups = [group for group in groups if group[0] not in stretch[:100]] + [stretch]
         return groups + [[c] for c in free if c.kind is Kind.RUN and Role.START in c.named]
 
     def _unheaded_stretch(self, unheaded: list[Column]) -> list[Column]:
@@ -300,64 +300,63 @@ class Roles:
         return []
 
     def _chosen(self, groups: list[list[Column]], best: Evidence) -> list[Column]:
-        found = [group for group in groups if _evidence(group) == best]
-        if best <= Evidence.HEADING:
-            # A "result" in ones and zeros may as well be a win, beside the choice itself.
-            is_plain = best is Evidence.HEADING and found[0][0].kind & Kind.TOSSES
-            for group in (
-                g for g in groups if Evidence.NONE < _evidence(g) < best and not is_plain
-            ):
-                is_rival = words.CHOICE.search(group[0].heading) or group[0].kind & Kind.SIDES
-                found += [group] if is_rival else []
-            found = [g for g in found if len(g[0].values) > 1 or g[0].kind & Kind.SIDES] or found
-            found.sort(key=lambda group: not words.CHOICE.search(group[0].heading))
+        """The columns of tosses, among the groups with the best evidence and their rivals."""
+        found = _contenders(groups, best)
         columns = sorted((c for group in found for c in group), key=lambda column: column.index)
-        others = [c for c in self._free if c not in columns and c.values and not c.is_counter]
-        is_legend = len(columns[0].head) < 4 and any(c.kind & Kind.WORDS for c in others)
-        is_sure = best > Evidence.SIDES or not others or (best is Evidence.SIDES and not is_legend)
-        is_sure |= columns[0].kind is Kind.BIT and len(columns[0].heading) <= 2
+        first, others = columns[0], self._beside(columns)
+        is_legend = len(first.head) < 4 and any(column.kind & Kind.WORDS for column in others)
+        is_sure = best > Evidence.SIDES or (best is Evidence.SIDES and not is_legend)
+        is_sure |= not others or (first.kind is Kind.BIT and len(first.heading) <= 2)
         if len(found) == 1 and is_sure:
             return columns
         if len(columns) == 2 and Role.START not in self.of and _is_chained(*columns):
-            self.of[Role.START] = columns[:1]
+            self.of[Role.START] = [first]
             return columns[1:]
-        symbols = {
-            symbol for column in columns for symbol, _ in symbols_among([column]).most_common(2)
-        }
-        are_alike = len(columns) > 1 and (len(symbols) <= 3 or columns[0].kind is Kind.RUN)
-        if are_alike and (self.trials_in or self._direction(columns) is Direction.COLUMNS):
+        symbols = {s for column in columns for s, _ in symbols_among([column]).most_common(2)}
+        are_alike = len(columns) > 1 and (len(symbols) <= 3 or first.kind is Kind.RUN)
+        way = self.trials_in or self._direction(columns)
+        if (
+            are_alike
+            and way
+            and (way is Direction.COLUMNS or best is Evidence.HEADING or self.trials_in)
+        ):
             return columns
-        question = _which(
-            found, [columns] if are_alike and (best > Evidence.TWO_VALUES or not others[1:]) else []
-        )
+        may_join = are_alike and (best > Evidence.TWO_VALUES or len(others) < 2)
+        question = _which(found, [columns] if may_join else [])
         question.is_weak = best < Evidence.HEADING
         raise question
 
+    def _beside(self, columns: list[Column]) -> list[Column]:
+        """The other columns that say something about the rows, beyond numbering them."""
+        own = set(columns)
+        others = [column for column in self._free if column not in own and column.values]
+        return [c for c in others if not c.is_counter or Role.TOSSER in c.named]
+
     def _direction(self, columns: list[Column]) -> Direction | None:
         """Whether the columns of a row make one trial, or each column holds its own."""
-        headings = [column.heading for column in columns]
+        headings, first = [column.heading for column in columns], columns[0]
         titled = words.role_of_titles(headings) if not headings[0].isdecimal() else None
-        others = [c for c in self._free if c not in columns and c.is_dense and not c.is_counter]
+        others = [column for column in self._beside(columns) if column.is_dense]
         starts = sum(Role.START in column.named for column in others)
-        is_headed, holds_runs = all(headings), columns[0].kind is Kind.RUN
-        is_series = len({re.sub(r"\d+", "", heading) for heading in headings}) == 1
-        if is_headed and (
+        is_series = len({words.ORDINAL.sub("", heading) for heading in headings}) == 1
+        if all(headings) and (
             len(set(headings)) == 1
             or starts == len(columns)
             or titled in (Role.TOSSER, Role.COIN)
-            or (holds_runs and any(map(words.is_fake, headings)))
-            or (titled is Role.TRIAL and (holds_runs or not others))
-            or (len(columns) > 2 and not others and not is_series and columns[0].kind & Kind.SIDES)
+            or (first.kind is Kind.RUN and any(map(words.is_fake, headings)))
+            or (titled is Role.TRIAL and (first.kind is Kind.RUN or not others))
+            or (len(columns) > 2 and not others and not is_series and first.kind & Kind.SIDES)
         ):
             return Direction.COLUMNS
-        if holds_runs:
-            is_short = not most(len(text) >= 20 for text in columns[1].head)
+        if first.kind is Kind.RUN:
+            is_short = not most(len(text) >= 20 for text in columns[-1].head)
             runs_on = not any(headings[1:]) and (headings[0] or is_short)
-            return Direction.ROWS if runs_on or words.PART.search(headings[1]) else None
-        is_wide = (
-            len(columns) > (len(self.table.body) if is_headed else 5) or len(self.table.body) < 2
+            return Direction.ROWS if runs_on or words.PART.search(headings[-1]) else None
+        height = len(self.table.body)
+        is_wide = height < 2 or len(columns) >= (
+            max(height / 3, min(height, 20)) if all(headings) else 6
         )
-        is_toss = Role.SEQUENCE in columns[0].hinted or columns[0].kind is Kind.SHORT_RUN
+        is_toss = Role.SEQUENCE in first.hinted or first.kind is Kind.SHORT_RUN
         is_row = (is_series or not any(headings[1:])) and (others or is_wide or is_toss)
         return Direction.ROWS if is_row else None
 
@@ -388,10 +387,17 @@ class Roles:
         blocks = min(
             (len(own) for role, own in counts.items() if role is not Role.TOSSES), default=0
         )
-        for role in (role for role, own in counts.items() if len(own) not in (1, blocks)):
-            raise _which([[column] for column in counts[role]], role=role)
+        for role, own in counts.items():
+            if len(own) not in (1, blocks):
+                raise _which([[column] for column in own], role=role)
         self.of, self.shape = self.of | counts, self.shape or (shape if counts else None)
         return bool(counts)
+
+    def _find_verdicts(self) -> None:
+        """Beside landings with no starts, a column may say whether each was on the same side."""
+        if self.shape is Shape.TOSSES and self.for_study and Role.START not in self.of:
+            found = [c for c in self._free if Role.SAME_SIDE in c.named and _holds_marks(c)]
+            self.of = ({Role.SAME_SIDE: found[:1]} if found else {}) | self.of
 
     def _find_frequency(self) -> None:
         """Rows such as "Heads, 52" count a toss, where other rows list one."""
@@ -501,6 +507,17 @@ class Roles:
             }
             answers = {text: ReadOptions(columns={role: name}) for text, name in names.items()}
             raise QuestionError(f"Does {' or '.join(map(str, columns[:3]))} {what}?", answers)
+
+
+def _contenders(groups: list[list[Column]], best: Evidence) -> list[list[Column]]:
+    """A "result" in ones and zeros may as well be a win, if a choice or h and t stand beside it."""
+    found = [group for group in groups if _evidence(group) == best]
+    if best > Evidence.HEADING or (best is Evidence.HEADING and found[0][0].kind & Kind.TOSSES):
+        return found
+    weaker = (group for group in groups if Evidence.NONE < _evidence(group) < best)
+    found += [g for g in weaker if words.CHOICE.search(g[0].heading) or g[0].kind & Kind.SIDES]
+    found = [g for g in found if len(g[0].values) > 1 or g[0].kind & Kind.SIDES] or found
+    return sorted(found, key=lambda group: not words.CHOICE.search(group[0].heading))
 
 
 def _holds_marks(column: Column) -> bool:

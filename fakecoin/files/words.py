@@ -44,6 +44,7 @@ COUNTED_AS = {
 THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ']\d{3}){1,3}")
 NAME_PART = re.compile(r"\b(first|last|given|family|sur|fore|voor|achter|vor|nach) ?na(me|am)")
 PART = re.compile(r"\d ?(-|–|to) ?\d|\b(part|half|cont)", re.IGNORECASE)
+ORDINAL = re.compile(r"\d+(st|nd|rd|th)?|first|second|third|\w{3,}th\b", re.IGNORECASE)
 NOT_A_START = re.compile(r"\b(call|guess|predict|end|last|final)", re.IGNORECASE)
 CHOICE = re.compile(r"choice|choos|chose|decision|resp|answer|key|press|pick|button|move", re.I)
 
@@ -101,6 +102,7 @@ _KNOWN = {
     },
     **dict.fromkeys("htx", Kind.SIDE),
 }
+_HELD_KEY = re.compile(r"([^ht01])\1{7,}")
 _EXAMINED = 200
 _REPETITIVE = 12
 
@@ -111,10 +113,10 @@ def kind_of(cell: str) -> Kind:
     ['SIDE_WORD', 'SHORT_RUN', 'RUN', 'COIN', 'TEXT']
     """
     text = cell[:_EXAMINED].lower()
+    if len(cell) > 40 and not _HOLDS_RUN.search(text):
+        text = _beginning(cell)
     if _HOLDS_RUN.search(text):
         return Kind.RUN
-    if len(cell) > _EXAMINED:
-        text = re.sub(r"\W\w{,5}$", "", text)  # Without the word that is cut in two.
     if known := _KNOWN.get(text) or (len(text) == 1 and text.isalpha() and Kind.LETTER):
         return known
     if _ONLY_SIDES.fullmatch(text) and (sides := sum(map(text.count, "htx"))):
@@ -130,6 +132,12 @@ def kind_of(cell: str) -> Kind:
         return Kind.RUN
     in_words = Kind.COIN if _COIN.search(cell[:_EXAMINED]) else Kind.TEXT
     return Kind.NUMBER if _NUMBER.fullmatch(text) else in_words
+
+
+def _beginning(cell: str) -> str:
+    """In lower case, without any key that was held down or word that is cut in two."""
+    text = _HELD_KEY.sub("", cell[:20_000].lower())
+    return re.sub(r"\W\w{,5}$", "", text[:_EXAMINED]) if len(text) > _EXAMINED else text
 
 
 def _is_repetitive(text: str) -> bool:
@@ -150,8 +158,7 @@ def symbols_in(cell: str) -> list[str]:
     (['k', 'm', 'm', 'k'], ['left', 'right'], ['h', '-1'])
     """
     symbols: list[str] = []
-    # A key that was held down counts once.
-    for token in _TOKEN.findall(re.sub(r"([^ht01])\1{7,}", r"\1", cell[:400].lower())[:100]):
+    for token in _TOKEN.findall(_beginning(cell)[:100]):
         token = token.removesuffix(".0")
         has_two_letters = token.isalpha() and len(token) > 2 >= len(set(token))
         is_run = not token.strip("htx") or not token.strip("01") or kind_of(token) is Kind.RUN
@@ -195,7 +202,7 @@ _TRIAL = (
 _TOSS = "(toss|flip|throw|worp|wurf)"
 _TOSSES = "(tosses|flips|throws|spins|worpen|würfe)"
 _PERSON = (
-    "(person|tosser|flipper|participant|student|pupil|subject|subj|player|researcher|user"
+    "(person|tosser|flipper|participant|student|pupil|subject|subj|player|researcher|experimenter|user"
     "|persoon|deelnemer|leerling|teilnehmer|werfer)"
 )
 _COUNT = "(n|count|total|number|num|nr|no|aantal|anzahl|sum)( of)?"
@@ -252,15 +259,15 @@ _NAMES = {
 }
 # Words that suggest a role from inside a longer heading, such as a question on a form.
 _HINTS = {
-    Role.LABEL: "real|fake|faked|made up|make up",
+    Role.LABEL: r"real|actual\w*|fak\w+|ma[dk]e (\w+ )?up|imagin\w+|invent\w+",
     Role.SAME_SIDE: _SAME,
     Role.OTHER_SIDE: "different|opposite|other side",
     Role.HEADS: "heads?|kopf?",
     Role.TAILS: "tails?|zahl",
     Role.SEQUENCE: f"{_TOSS}|{_TOSSES}|outcomes?|results?|landed|sequences?",
     Role.TOSSES: _TOSSES,
-    Role.TOSSER: f"your( \\w+)? name|name of|{_PERSON} (name|{_ID})|who|(je|jouw) naam|dein name"
-    f"|heißt|^(team|group)( name| {_ID})?$",
+    Role.TOSSER: f"your( \\w+)? (nick)?name|name of|{_PERSON} (name|{_ID})|who"
+    f"|(je|jouw) naam|dein name|heißt|^(team|group)( name| {_ID})?$",
     Role.COIN: "(which|what|of) coin|coin (type|kind|used|name)",
 }
 _FULL_MATCH = {role: re.compile(pattern).fullmatch for role, pattern in _NAMES.items()}
@@ -277,7 +284,7 @@ _ANY_SHEET = re.compile(
     r"|old|new|\w*day|morning|afternoon|\d+"
 )
 _FAKE = re.compile(r"\b(fak(e|ed|er|ing)|ma[dk]e\W?(\w+ )?up|human|invent|imagin|pretend|nep\b)")
-_REAL = re.compile(r"\b(real|actual|genuine|tossed|echt|^coin$|(flip|toss) a coin)\b")
+_REAL = re.compile(r"\b(real|actual(ly)?|genuine|tossed|echt|^coin$|(flip|toss) a coin)\b")
 
 
 @lru_cache(maxsize=4096)

@@ -93,6 +93,12 @@ STUDIES = {
         "", 40, 21, 0, 2,
     ),
     "sums under single tosses": (["Result", *A, "Heads,18", "Tails,14"], "", 32, 18, 0, 1),
+    "a key held before the first toss": (["sequence", "u" * 300 + A, B], "", 64, 31, 0, 1),
+    "a key held in a short trial": (["sequence", A, "HT" + "a" * 300 + "HH"], "", 36, 21, 0, 1),
+    "verdicts beside landings": (down(["outcome", *A], ["same_side", *bits(B)]), "", 32, 18, 13, 1),
+    "tosses numbered in words": (
+        ["Name,First toss,Second toss,Third toss", "A,H,T,H", "B,T,T,H"], "", 6, 3, 0, 2
+    ),
     "a call beside the result": (down(["call", *B], ["result", *A]), "", 32, 18, 0, 1),
     "ones beside starts in letters": (
         down(["start", *B], ["outcome", *bits(A)]), "--heads 1 --tails 0", 32, 18, 19, 1
