@@ -392,11 +392,13 @@ def _labels(records: _Records, labels: list[str], lines: list[int]) -> list[bool
 def _other_columns(records: _Records, used: Ints, is_opening: Mask) -> list[dict[str, str]]:
     """What the other columns say about each sequence, where all its rows agree."""
     body, firsts = records.table.body, np.flatnonzero(is_opening)
+    headings, positions = records.table.headings, records.layout.positions
     kept = {Role.START, Role.COIN, Role.DATE}
-    taken = {at for role, own in records.layout.positions.items() if role not in kept for at in own}
+    taken = {at for role in positions.keys() - kept for at in positions[role]}
+    taken -= {at for at in positions.get(Role.TRIAL, []) if headings[at].lower() not in ("", "id")}
     found: list[dict[str, str]] = [{} for _ in firsts]
     for at in sorted(set(range(len(body.codes))) - taken):
-        codes, name = body.codes[at, records.row[used]], records.table.headings[at]
+        codes, name = body.codes[at, records.row[used]], headings[at]
         highest = np.maximum.reduceat(codes, firsts)
         lowest = np.minimum.reduceat(np.where(codes, codes, highest.max()), firsts)
         for index in np.flatnonzero(highest * (highest == lowest)).tolist():

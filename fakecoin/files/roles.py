@@ -220,6 +220,8 @@ class Roles:
         """Give each role to the best of the columns whose heading and content agree on it."""
         for role in roles:
             found = [c for c in self._free if role in c.hinted and c.can_be(role)]
+            # A group tosses as one, but among people who make up flips it is a condition.
+            found = [c for c in found if self.for_study or not words.GROUP.match(c.heading)]
             found = [column for column in found if role in column.named] or found
             if found and role not in self.of:
                 self.of[role] = self._one_a_block(found)

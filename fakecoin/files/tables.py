@@ -358,6 +358,9 @@ def _with_rows_aligned(body: Cells, headings: list[str]) -> Cells:
 
     def is_misfit(kinds: Kinds) -> bool:
         others = [*kinds[:main], *kinds[main + 1 :]]
+        if Kind.RUN in kinds[main : main + 1]:  # A second run under a heading is in its place.
+            beyond = kinds[max(main + 1, len(headings)) :]
+            return Kind.RUN in beyond or (Kind.RUN not in others and _fit(kinds, usual)[1] > 0)
         is_in_cells = sum(kind in Kind.SIDES for kind in others) >= LONG_RUN
         return Kind.RUN in others or is_in_cells or _fit(kinds, usual)[1] > 0
 

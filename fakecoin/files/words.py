@@ -45,6 +45,7 @@ THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ']\d{3}){1,3}")
 NAME_PART = re.compile(r"\b(first|last|given|family|sur|fore|voor|achter|vor|nach) ?na(me|am)")
 PART = re.compile(r"\d ?(-|–|to) ?\d|\b(part|half|cont)", re.IGNORECASE)
 ORDINAL = re.compile(r"\d+(st|nd|rd|th)?|first|second|third|\w{3,}th\b", re.IGNORECASE)
+GROUP = re.compile("team|group", re.IGNORECASE)
 NOT_A_START = re.compile(r"\b(call|guess|predict|end|last|final)", re.IGNORECASE)
 CHOICE = re.compile(r"choice|choos|chose|decision|resp|answer|key|press|pick|button|move", re.I)
 
@@ -87,7 +88,7 @@ _COIN = re.compile(
     r"|francs?|rand|yen|pesos?|kronas?|kroners?|korunas?|kunas?|rupees?|coin)(?![a-z])",
     re.IGNORECASE,
 )
-_HOLDS_RUN = re.compile(rf"[htx]{{{LONG_RUN}}}")
+_HOLDS_RUN = re.compile(rf"(?!x{{{LONG_RUN}}})[htx]{{{LONG_RUN}}}")
 _BETWEEN = r"[\s,;\[\]'\"]"
 _ONLY_SIDES = re.compile(rf"(?:{SIDE_WORD}|[htx]|{_BETWEEN}|(?<=\w)-)++")
 _ONLY_BITS = re.compile(rf"[01x]++|\[?(?:(?:-1|[01])(?:\.0)?(?:{_BETWEEN}++|$)|[01]{{2,}}+ ?)++")

@@ -63,6 +63,9 @@ class Study:
     trials: tuple[Trial, ...] = ()
     tallies: tuple[Tally, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"Study({len(self.trials):,} trials, {len(self.tallies):,} tallies)"
+
     def __add__(self, other: "Study") -> "Study":
         return Study(self.trials + other.trials, self.tallies + other.tallies)
 

@@ -99,6 +99,7 @@ STUDIES = {
     "tosses numbered in words": (
         ["Name,First toss,Second toss,Third toss", "A,H,T,H", "B,T,T,H"], "", 6, 3, 0, 2
     ),
+    "tosses in a note": (["note,sequence", f"as {B},{A}", f",{B}", f",{A[::-1]}"], "", 96, 49, 0, 1),
     "a call beside the result": (down(["call", *B], ["result", *A]), "", 32, 18, 0, 1),
     "ones beside starts in letters": (
         down(["start", *B], ["outcome", *bits(A)]), "--heads 1 --tails 0", 32, 18, 19, 1
@@ -269,6 +270,14 @@ def test_a_blank_coin_in_a_recording_stays_blank():
 def test_trials_with_no_number_and_a_fixed_start_stay_apart_in_an_export():
     study = read([A, B], start="heads").study
     assert described(read(study_to_csv(study)).study) == described(study)
+
+
+def test_a_group_and_a_session_stay_with_each_sequence():
+    lines = ["participant,group,session,flips", f"1,control,2,{A}", f"2,control,3,{B}"]
+    first, _ = read_sequences(as_file(lines)).sequences
+    assert (first.participant, first.columns) == ("1", {"group": "control", "session": "2"})
+    first, second = read_sequences(as_file(["id,group,flips", f"a,g,{A}", f"b,g,{B}"])).sequences
+    assert first.person != second.person
 
 
 def test_other_columns_survive_an_export():
