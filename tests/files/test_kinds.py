@@ -99,7 +99,7 @@ STUDIES = {
     "tosses numbered in words": (
         ["Name,First toss,Second toss,Third toss", "A,H,T,H", "B,T,T,H"], "", 6, 3, 0, 2
     ),
-    "tosses in a note": (["note,sequence", f"as {B},{A}", f",{B}", f",{A[::-1]}"], "", 96, 49, 0, 1),
+    "a run in a note": (["note,sequence", f"as {B},{A}", f",{B}", f",{A[::-1]}"], "", 96, 49, 0, 1),
     "a call beside the result": (down(["call", *B], ["result", *A]), "", 32, 18, 0, 1),
     "ones beside starts in letters": (
         down(["start", *B], ["outcome", *bits(A)]), "--heads 1 --tails 0", 32, 18, 19, 1
