@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from fakecoin.cli.output import JsonFlag, print_json, print_table, require_writable, say, write_file
-from fakecoin.cli.reading import FilesArgument, finish, reading_options, warn_of_skips
+from fakecoin.cli.reading import reading_options
+from fakecoin.cli.score import SequencesArgument, given_sequences
 from fakecoin.errors import InputError
-from fakecoin.files import ReadOptions, read_sequences
+from fakecoin.files import ReadOptions
 from fakecoin.files.export import rows_to_csv
 from fakecoin.report import measures as report
 
@@ -17,7 +18,7 @@ _PRINTED = ["p_faker", "switch_rate", "longest_run"]
 
 @reading_options
 def command(
-    files: FilesArgument,
+    inputs: SequencesArgument,
     show: Annotated[
         list[str] | None,
         typer.Option(metavar="MEASURE", help=f"Print these, of {', '.join(report.TITLES)}."),
@@ -34,11 +35,10 @@ def command(
         raise InputError(
             f"There is no measure {unknown[0]!r}; choose from {', '.join(report.TITLES)}."
         )
+    files = [Path(name) for name in inputs]
     if csv:
         require_writable(csv, inputs=files)
-    reading = read_sequences(files, options)
-    warn_of_skips(reading)
-    sequences, status = reading.sequences, finish(reading)
+    sequences, status = given_sequences(inputs, options)
     own = report.own_columns(sequences)
     measured = report.measure_columns([sequence.flips for sequence in sequences])
     table = report.joined(own, measured)

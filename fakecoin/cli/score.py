@@ -16,7 +16,7 @@ from fakecoin.detect.live import chance_text
 from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence, parse_flips
-from fakecoin.report.comparison import VERDICT_WORDS
+from fakecoin.report.comparison import verdict_words
 
 SequencesArgument = Annotated[
     list[str],
@@ -117,10 +117,7 @@ def _typed(text: str) -> NamedSequence:
 
 
 def _row(id: str, judgement: Judgement) -> list[object]:
-    # The verdict is of the final evidence, but touching the line once is being caught.
-    touched = judgement.caught_at and judgement.verdict == "real"
-    row: list[object] = [id, judgement.flips]
-    row.append("caught" if touched else VERDICT_WORDS[judgement.verdict])
+    row: list[object] = [id, judgement.flips, verdict_words(judgement.verdict, judgement.caught_at)]
     if judgement.p_faker is None:
         return [*row, "-" if judgement.score is None else f"{judgement.score:.4g}"]
     first = f"flip {judgement.caught_at}" if judgement.caught_at else "never"

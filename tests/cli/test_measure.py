@@ -28,6 +28,10 @@ def test_json_and_csv_hold_every_measure_and_the_files_own_columns(run_cli, file
     assert (rows[0]["id"], rows[1]["runs_z"]) == ("'=1+1", "")
 
 
+def test_typed_flips_are_measured(run_cli):
+    assert json.loads(run_cli("measure", "HHT", "T", "--json")[1])[0]["switch_rate"] == 1 / 3
+
+
 def test_it_refuses_an_unknown_measure_and_to_write_over_its_input(run_cli, file):
     assert "choose from p_faker" in run_cli("measure", file, "--show", "luck")[2]
     assert "one of the inputs" in run_cli("measure", file, "--csv", file)[2]
