@@ -110,3 +110,30 @@ def test_a_released_upload_is_forgotten(monkeypatch):
     monkeypatch.setattr(patches, "get_script_run_ctx", lambda: context)
     patches.release_upload("released")
     assert [file.file_id for file in manager.get_files("visit", ["released", "kept"])] == ["kept"]
+
+
+MEGABYTES_KEPT = """
+import sys, threading, psutil
+from fakecoin.ui import patches
+
+def work():
+    bytearray(30 * 2**20)
+    [bytearray(2**20) for _ in range(40)]
+
+if sys.argv[1] == "patched":
+    patches._let_the_heaps_shrink()
+before = psutil.Process().memory_info().rss
+(thread := threading.Thread(target=work)).start()
+thread.join()
+patches.return_freed_memory()
+print((psutil.Process().memory_info().rss - before) // 2**20)
+"""
+
+
+@pytest.mark.skipif(not patches._GLIBC, reason="Only glibc keeps freed memory in this way.")
+def test_memory_that_a_thread_has_freed_goes_back_to_the_system():
+    unpatched, patched = (
+        int(subprocess.check_output([sys.executable, "-c", MEGABYTES_KEPT, how]))
+        for how in ("unpatched", "patched")
+    )
+    assert patched < 10 < 30 < unpatched

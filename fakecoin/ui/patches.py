@@ -3,7 +3,10 @@
 Each has a test in tests/test_patches.py that fails when the library changes.
 """
 
+import ctypes
+import gc
 import os
+import platform
 import sys
 
 import streamlit as st
@@ -15,6 +18,9 @@ from threadpoolctl import threadpool_limits
 
 SWITCH_SECONDS = 0.0002
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
 
 def apply() -> None:
     """Call it before the server takes its first connection."""
@@ -22,6 +28,7 @@ def apply() -> None:
     _keep_uploads_off_the_disk()
     _hide_error_details()
     _use_one_blas_thread()
+    _let_the_heaps_shrink()
     _hand_over_the_interpreter_sooner()
 
 
@@ -30,6 +37,21 @@ def release_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def return_freed_memory() -> None:
+    """glibc keeps freed memory for the process, and the host counts it against the app."""
+    gc.collect()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
+
+
+def _let_the_heaps_shrink() -> None:
+    # After one large array glibc leaves up to 64 MB unused at the end of each thread's heap, where
+    # malloc_trim does not reach. Setting one threshold freezes the other, so both are set.
+    if _GLIBC:
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 8 * 2**20)
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
 
 
 def _never_look_up_the_public_address() -> None:

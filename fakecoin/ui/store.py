@@ -20,6 +20,7 @@ from weakref import WeakSet
 import streamlit as st
 
 from fakecoin.errors import InputError
+from fakecoin.ui import patches
 
 MAX_HELD_BYTES = 200 * 2**20
 """Of all open tabs' files together."""
@@ -179,21 +180,30 @@ class _Memory:
     results: dict[str, tuple[object, object]] = field(default_factory=dict)
     locks: dict[str, threading.Lock] = field(default_factory=dict)
 
+    @property
+    def file_bytes(self) -> int:
+        groups = list(self.files.values())  # Copies, since other tabs' threads ask too.
+        return sum(len(content or b"") for group in groups for content in list(group.values()))
+
 
 _memories: WeakSet[_Memory] = WeakSet()
 
 
+def _release(memory: _Memory) -> None:
+    if memory.file_bytes > 2**20:
+        # In a moment, when Streamlit has let go of it.
+        threading.Timer(1, patches.return_freed_memory).start()
+
+
 # Streamlit drops this as soon as the tab disconnects, but keeps its session state for long after.
-@st.cache_resource(scope="session", show_spinner=False)
+@st.cache_resource(scope="session", show_spinner=False, on_release=_release)
 def _memory() -> _Memory:
     _memories.add(memory := _Memory())
     return memory
 
 
 def _room() -> int:
-    groups = [group for memory in list(_memories) for group in list(memory.files.values())]
-    held = sum(len(content or b"") for group in groups for content in list(group.values()))
-    return max(MAX_HELD_BYTES - held, 0)
+    return max(MAX_HELD_BYTES - sum(memory.file_bytes for memory in list(_memories)), 0)
 
 
 def _requests() -> _Requests:
