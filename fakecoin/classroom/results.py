@@ -1,4 +1,4 @@
-"""What the detector makes of a class, and what it would make of real coins."""
+"""What the detector makes of a class, and real coins to set beside it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ import numpy as np
 
 from fakecoin.classroom.room import Entry, Task
 from fakecoin.detect import LiveDetector, get_detector
-from fakecoin.detect.live import LOG_CAUGHT, MIN_FLIPS, caught_at, faker_probability
+from fakecoin.detect.calibration import round_line
+from fakecoin.detect.live import MIN_FLIPS, caught_at, faker_probability
 from fakecoin.flips import Flips, Floats, count_switches, parse_flips
 from fakecoin.simulate import IdealCoin
 
@@ -19,9 +20,9 @@ SIMULATED_COINS = 2_000
 
 class Guess(Enum):
     CAUGHT = "caught"
-    """The evidence for a faker is 20:1 or more."""
+    """The evidence touched a round's line. Only this is an accusation."""
     SUSPECTED = "suspected"
-    """It leans towards a faker, by less."""
+    """It never did, but ends leaning towards a faker."""
     NOT_CAUGHT = "not caught"
 
 
@@ -39,63 +40,47 @@ class Result:
         return self.entry.task is Task.FAKE
 
     @property
+    def lasted(self) -> int:
+        return self.caught_at - 1 if self.caught_at else len(self.flips)
+
+    @property
     def p_faker(self) -> float:
         return float(faker_probability(self.log_evidence))
 
     @property
     def guess(self) -> Guess:
-        if self.log_evidence >= LOG_CAUGHT:
+        if self.caught_at:
             return Guess.CAUGHT
         return Guess.SUSPECTED if self.log_evidence > 0 else Guess.NOT_CAUGHT
 
     @property
     def guessed_right(self) -> bool:
-        return self.faked == (self.guess is not Guess.NOT_CAUGHT)
-
-
-@dataclass(frozen=True, eq=False)
-class RealCoins:
-    """Simulated fair coins, and the shares of them that are accused after each flip."""
-
-    flips: Flips
-    share_caught: Floats
-    share_suspected: Floats
-
-    def chances(self, results: Iterable[Result]) -> tuple[float, float]:
-        """The chance of being caught, and suspected, for a coin as long as one of these entries."""
-        ends = [len(result.flips) - 1 for result in results]
-        return float(self.share_caught[ends].mean()), float(self.share_suspected[ends].mean())
+        return self.faked == (self.guess is Guess.CAUGHT)
 
 
 def judge_class(entries: Iterable[Entry]) -> list[Result]:
-    """Judge each entry on the flips it has, leaving out those too short to be caught."""
+    """Judge each entry as a round of the flips it has, leaving out those too short to be caught."""
     entries = [entry for entry in entries if len(entry.flips) >= MIN_FLIPS]
     sequences = [parse_flips(entry.flips) for entry in entries]
-    paths = _detector().evidence_paths(sequences)
+    detector = cast("LiveDetector[Any]", get_detector())
+    paths = detector.evidence_paths(sequences)
     return [
-        Result(entry, flips, float(path[-1]), caught_at(path))
+        Result(entry, flips, float(path[-1]), caught_at(path, round_line(detector, len(path))))
         for entry, flips, path in zip(entries, sequences, paths, strict=True)
     ]
 
 
 @lru_cache(maxsize=8)
-def real_coins(length: int) -> RealCoins:
-    flips = IdealCoin().sample(length, SIMULATED_COINS, rng=0)
-    evidence = _detector().trace(flips).log_evidence
-    caught = np.mean(evidence >= LOG_CAUGHT, axis=0)
-    return RealCoins(flips, caught, np.mean(evidence > 0, axis=0) - caught)
+def real_coins(length: int) -> Flips:
+    return IdealCoin().sample(length, SIMULATED_COINS, rng=0)
 
 
 def best_fakers(results: Sequence[Result]) -> list[Result]:
-    """The fakers, most like a coin first. Stopping early hides evidence, so it ranks lower."""
+    """The fakers, by the flips that they lasted and then by the least evidence against them."""
     fakers = [result for result in results if result.faked]
-    return sorted(fakers, key=lambda result: (-len(result.flips), result.log_evidence))
+    return sorted(fakers, key=lambda result: (-result.lasted, result.log_evidence))
 
 
 def switch_rate(flips: Flips) -> Floats:
     """The share of chances to change side that each sequence took."""
     return np.asarray(count_switches(flips) / (flips.shape[-1] - 1))
-
-
-def _detector() -> LiveDetector[Any]:
-    return cast("LiveDetector[Any]", get_detector())

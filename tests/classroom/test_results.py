@@ -1,5 +1,6 @@
 """The reveal's figures, and what leaves the room."""
 
+import json
 from contextlib import closing
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from fakecoin.classroom import Coin, Database, Entry, Room, Stage, Task
 from fakecoin.classroom.data import class_sequences, physical_tosses
-from fakecoin.classroom.results import Guess, best_fakers, judge_class, real_coins, switch_rate
+from fakecoin.classroom.results import Guess, best_fakers, judge_class, switch_rate
 from fakecoin.classroom.simulated import open_simulated_room
 from fakecoin.classroom.student import deal
 from fakecoin.detect import get_detector
@@ -39,7 +40,6 @@ def test_each_student_is_judged_as_they_would_be_alone():
     for result in results:
         alone = get_detector().judge(result.entry.flips)
         assert result.p_faker == pytest.approx(alone.p_faker, abs=1e-4)
-        assert (result.guess is Guess.CAUGHT) == (alone.verdict == "fake")
     assert (results[0].guess, results[0].guessed_right) == (Guess.CAUGHT, True)
     assert switch_rate(results[0].flips) == 1
 
@@ -53,12 +53,20 @@ def test_the_chance_of_an_accusation_holds_for_on_screen_coins():
         Entry(n, "", Task.TOSS, Coin.ON_SCREEN, deal(str(n), 60)) for n in range(2_000)
     )
     assert np.mean([result.flips for result in honest]) == pytest.approx(0.5, abs=0.005)
-    caught, suspected = real_coins(100).chances(honest)
-    # Three standard errors of the difference between two samples of 2,000.
-    assert np.mean([r.guess is Guess.SUSPECTED for r in honest]) == pytest.approx(
-        suspected, abs=0.035
-    )
-    assert np.mean([r.guess is Guess.CAUGHT for r in honest]) == pytest.approx(caught, abs=0.006)
+    # The line is placed at 4.5%; three standard errors of 2,000 are 1.4 points.
+    assert np.mean([not r.guessed_right for r in honest]) == pytest.approx(0.045, abs=0.014)
+
+
+def test_the_class_and_the_command_catch_at_the_same_flip(run_cli):
+    fell_back = "HT" * 9 + to_text(coins(1, 120, seed=3)[0])
+    for flips in (fell_back, *map(to_text, coins(3, 37, seed=0)), "HHT" * 7):
+        (result,) = judge_class([Entry(1, "", Task.FAKE, None, flips)])
+        (printed,) = json.loads(run_cli("score", flips, "--round", "--json")[1])
+        assert result.caught_at == printed["caught_at"]
+        assert (result.guess is Guess.CAUGHT) == bool(printed["caught_at"])
+    (result,) = judge_class([Entry(1, "", Task.FAKE, None, fell_back)])
+    assert result.guess is Guess.CAUGHT
+    assert result.p_faker < 0.9
 
 
 def test_a_class_that_switches_too_often_is_told_so():

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fakecoin.classroom.results import Result, best_fakers
 from fakecoin.detect.habits import Count, SharedHabit, shared_habits
-from fakecoin.detect.live import chance_text
+from fakecoin.ui.classroom.judging import standing_text
 from fakecoin.ui.classroom.markup import Html, flip_tape, heading, roster, tag
 from fakecoin.wording import counted
 
@@ -19,7 +19,7 @@ def show_best_fakers(results: Sequence[Result]) -> None:
     if not ranking:
         st.html(heading("No fakers this time", "Everyone who entered flips tossed a coin."))
         return
-    detail = "The lower the detector's chance of a faker, the better the fake."
+    detail = "Who lasted longest, and then who has the lowest chance of a faker."
     st.html(heading("The best fakers", detail))
     places = list(enumerate(ranking[:MAX_PLACES]))
     podium = [_on_podium(*place) for place in places[: len(MEDALS)]]
@@ -30,13 +30,18 @@ def show_best_fakers(results: Sequence[Result]) -> None:
 def _on_podium(place: int, result: Result) -> Html:
     medal = tag("span", "medal", MEDALS[place])
     name = tag("h2", "", tag("bdi", "", result.entry.nickname))
-    verdict = tag("p", "", f"{chance_text(result.p_faker)} faker · {result.guess.value}")
+    verdict = tag("p", "", _outcome(result))
     return tag("div", "class-place", medal, name, verdict, flip_tape(result.flips), place=place)
 
 
 def _runner_up(place: int, result: Result) -> Html:
     name = tag("bdi", "", result.entry.nickname)
-    return tag("li", "", f"{place + 1}. ", name, tag("small", "", chance_text(result.p_faker)))
+    return tag("li", "", f"{place + 1}. ", name, tag("small", "", _outcome(result)))
+
+
+def _outcome(result: Result) -> str:
+    standing = standing_text(result)
+    return f"caught {standing}" if result.caught_at else f"{standing} faker"
 
 
 def show_habits(results: Sequence[Result]) -> None:

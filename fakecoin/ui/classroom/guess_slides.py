@@ -7,9 +7,11 @@ import numpy as np
 import streamlit as st
 
 from fakecoin.classroom import Room
-from fakecoin.classroom.results import Guess, RealCoins, Result
-from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS, chance_text
+from fakecoin.classroom.results import Guess, Result
+from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS
+from fakecoin.flips import Flips
 from fakecoin.report import colours
+from fakecoin.ui.classroom.judging import standing_text
 from fakecoin.ui.classroom.markup import Html, heading, roster, tag
 from fakecoin.ui.classroom.plot import LARGE_CLASS, Dots, show_plot
 from fakecoin.wording import counted
@@ -24,13 +26,13 @@ class _Look:
 
 
 _GUESSES = {
-    Guess.CAUGHT: _Look(f"odds of {CAUGHT_ODDS} to 1 or more", "fake", colours.FAKE, "diamond"),
-    Guess.SUSPECTED: _Look("more likely fake than real", "suspect", colours.HEADS, "square"),
+    Guess.CAUGHT: _Look("the evidence touched the line", "fake", colours.FAKE, "diamond"),
+    Guess.SUSPECTED: _Look("close, but never at the line", "suspect", colours.HEADS, "square"),
     Guess.NOT_CAUGHT: _Look("could well be a coin", "real", colours.REAL, "circle"),
 }
 
 
-def show_class(room: Room, results: Sequence[Result], coins: RealCoins, joined: int) -> None:
+def show_class(room: Room, results: Sequence[Result], coins: Flips, joined: int) -> None:
     detail = "Each dot is one of you. The grey cloud is where real coins land."
     if unfinished := joined - sum(len(result.flips) == room.length for result in results):
         detail += (
@@ -39,15 +41,16 @@ def show_class(room: Room, results: Sequence[Result], coins: RealCoins, joined: 
             f"if that is {MIN_FLIPS} or more."
         )
     st.html(heading("Who looks like a coin?" if room.everyone_fakes else "Who is faking?", detail))
-    show_plot(coins.flips, [Dots("The class", results, colours.ACCENT, "circle")], named=False)
+    show_plot(coins, [Dots("The class", results, colours.ACCENT, "circle")], named=False)
 
 
-def show_guesses(results: Sequence[Result], coins: RealCoins) -> None:
+def show_guesses(results: Sequence[Result], coins: Flips) -> None:
     groups = _by_guess(results)
     caught, suspected = len(groups[Guess.CAUGHT]), len(groups[Guess.SUSPECTED])
     title = f"The detector has caught {caught or 'nobody'} and suspects {suspected or 'nobody'}"
     detail = (
-        "It saw nothing but the flips. Each figure is its chance that you faked, from even odds."
+        "It saw nothing but the flips. Beside each name is the flip at which it caught you, or "
+        "else its chance that you faked."
     )
     st.html(heading(title, detail))
     dots = [
@@ -57,7 +60,7 @@ def show_guesses(results: Sequence[Result], coins: RealCoins) -> None:
     _show_plot_and_names(results, coins, dots, truth=False)
 
 
-def show_truth(results: Sequence[Result], coins: RealCoins) -> None:
+def show_truth(results: Sequence[Result], coins: Flips) -> None:
     fakers = [result for result in results if result.faked]
     honest = [result for result in results if not result.faked]
     right = sum(result.guessed_right for result in results)
@@ -74,12 +77,12 @@ def show_truth(results: Sequence[Result], coins: RealCoins) -> None:
 
 
 def _show_plot_and_names(
-    results: Sequence[Result], coins: RealCoins, dots: Sequence[Dots], *, truth: bool
+    results: Sequence[Result], coins: Flips, dots: Sequence[Dots], *, truth: bool
 ) -> None:
     plot, names = st.columns([2, 3] if len(results) > LARGE_CLASS else 2, gap="medium")
     with plot:
-        show_plot(coins.flips, dots, named=True)
-        st.html(tag("p", "class-note", _by_chance(results, coins, truth=truth)))
+        show_plot(coins, dots, named=True)
+        st.html(tag("p", "class-note", _by_chance(results, truth=truth)))
     names.html(_sorted_names(results, truth=truth))
 
 
@@ -109,21 +112,19 @@ def _chip(result: Result, turn: float, *, truth: bool) -> Html:
         tone, label = ("fake", "faked") if result.faked else ("real", "coin")
         classes = f"turns {tone} {'' if result.guessed_right else 'wrong'}"
     else:
-        classes, label = f"pops {_GUESSES[result.guess].tone}", chance_text(result.p_faker)
+        classes, label = f"pops {_GUESSES[result.guess].tone}", standing_text(result)
     name = tag("bdi", "", result.entry.nickname)
     return tag("li", classes, name, tag("small", "", label), turn=turn)
 
 
-def _by_chance(results: Sequence[Result], coins: RealCoins, *, truth: bool) -> str:
+def _by_chance(results: Sequence[Result], *, truth: bool) -> str:
     """Before the truth, the number of honest students is still a secret."""
     honest = [result for result in results if not result.faked] if truth else []
-    students = honest or results
-    caught, suspected = coins.chances(students)
-    expected = f"about {len(students) * (caught + suspected):.1f}"
-    rates = f"{chance_text(caught)} of real coins get caught and {chance_text(suspected)} suspected"
+    rate = f"It catches at most {1 / CAUGHT_ODDS:.0%} of real coins"
+    expected = f"up to {len(honest or results) / CAUGHT_ODDS:.1f}"
     if not honest:
-        return f"Had all {len(results)} been honest, chance alone would accuse {expected}: {rates}."
+        return f"{rate}. Had all been honest, chance alone would accuse {expected} on average."
     return (
-        f"Chance alone would accuse {expected} of {counted(len(honest), 'honest student')}: "
-        f"{rates}. Here it accused {sum(not result.guessed_right for result in honest)}."
+        f"{rate}: on average {expected} of {counted(len(honest), 'honest student')}. "
+        f"Here it caught {sum(not result.guessed_right for result in honest)}."
     )

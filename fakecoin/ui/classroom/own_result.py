@@ -20,7 +20,7 @@ _VERDICTS = {
     (True, Guess.SUSPECTED): ("suspect", "A close call", "You were suspected, but not caught."),
     (True, Guess.NOT_CAUGHT): ("real", "You got away with it", "The detector took you for a coin."),
     (False, Guess.CAUGHT): ("fake", "Wrongly accused!", "Even a real coin can look made up."),
-    (False, Guess.SUSPECTED): ("suspect", "Wrongly suspected", "Chance does that to some coins."),
+    (False, Guess.SUSPECTED): ("suspect", "A close call", "Not caught, though it had its doubts."),
     (False, Guess.NOT_CAUGHT): ("real", "Not caught", "Nor should you be: your flips were real."),
 }
 
@@ -63,14 +63,16 @@ def show_own_result(student: Student, room: Room, entry: Entry, entered: str) ->
 
 def _show_verdict(room: Room, entry: Entry, results: Sequence[Result]) -> None:
     result = next(result for result in results if result.entry.id == entry.id)
-    numbers = [_number(chance_text(result.p_faker), "faker, said the detector")]
+    numbers = [
+        _number(str(result.caught_at), "flips until it caught you")
+        if result.caught_at
+        else _number(chance_text(result.p_faker), "faker, said the detector")
+    ]
     if result.faked and room.stage >= Stage.FAKERS:
         ranking = best_fakers(results)
         numbers.append(
             _number(f"#{ranking.index(result) + 1}", f"of {counted(len(ranking), 'faker')}")
         )
-    elif result.faked and result.guess is Guess.CAUGHT:
-        numbers.append(_number(str(result.caught_at), "flips gave you away"))
     _card(*_VERDICTS[result.faked, result.guess], *numbers, flip_tape(result.flips))
 
     if result.faked and (tells := find_tells(result.flips, caught=result.guess is Guess.CAUGHT)):

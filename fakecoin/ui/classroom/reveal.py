@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fakecoin.classroom import Entry, Instructor, Room, Stage
-from fakecoin.classroom.results import RealCoins, Result, real_coins
+from fakecoin.classroom.results import Result, real_coins
 from fakecoin.detect.live import MIN_FLIPS
+from fakecoin.flips import Flips
 from fakecoin.ui.classroom.export import offer_the_flips
 from fakecoin.ui.classroom.faker_slides import show_best_fakers, show_habits
 from fakecoin.ui.classroom.guess_slides import show_class, show_guesses, show_truth
@@ -37,11 +38,10 @@ def reveal(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None
         st.caption("Keep the file and the key: some browsers forget a key unused for a week.")
 
 
-def _prepare(room: Room, entries: Sequence[Entry]) -> tuple[list[Result], RealCoins]:
+def _prepare(room: Room, entries: Sequence[Entry]) -> tuple[list[Result], Flips]:
     # Later steps only read the caches, and must not queue behind other visitors' jobs.
     if st.session_state.get("prepared_reveal") != entries:
         with heavy_job("The detector is reading the flips…"):
             judged(entries)
-            real_coins(room.length)
         st.session_state["prepared_reveal"] = entries
     return judged(entries), real_coins(room.length)
