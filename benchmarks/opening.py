@@ -1,7 +1,8 @@
 """How long the app takes to start, the commands to answer, and each page to open.
 
-A page is open when its script has finished and its charts are drawn. It is reached from the game by
-the navigation bar: on a server that has never run it, by a second visitor, and by that one again.
+A page is open when its script has finished and its charts are drawn. It is reached by the
+navigation bar, from the game or from the first page of its group: on a server that has never run
+it, by a second visitor, and by that one again.
 """
 
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import tempfile
 import time
 
-from fakecoin.ui.frame import PAGES
+from fakecoin.ui.frame import GROUPS, PAGES
 from tests.chromium import LAPTOP, chromium
 from tests.server import AppServer
 
@@ -38,10 +39,15 @@ def seconds_to_open(browser, url, name, visits):
     """For each visit, the seconds until the page's heading shows and until all is drawn."""
     page = browser.new_page(**LAPTOP)
     page.goto(url)
+    (group,) = (group for group, pages in GROUPS.items() if name in pages)
+    first = GROUPS[group][0]
     for _ in range(visits):
         page.locator(PLAYABLE).wait_for()
+        if name != first:
+            page.get_by_role("link", name=group, exact=True).click()
+            page.wait_for_function(DRAWN, arg=first)
         time.sleep(READING_SECONDS)
-        page.get_by_role("link", name=name, exact=True).hover()
+        page.get_by_role("link", name=group if name == first else name, exact=True).hover()
         started = time.perf_counter()
         page.mouse.down()
         page.mouse.up()

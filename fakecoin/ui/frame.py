@@ -14,6 +14,7 @@ from typing import Any
 import streamlit as st
 
 from fakecoin.errors import InputError
+from fakecoin.report import colours
 from fakecoin.ui import store
 from fakecoin.ui.reconnect import redraw_on_reconnect
 from fakecoin.ui.text import plain
@@ -28,6 +29,13 @@ PAGES = {
     "Record": "pages/record.py",
     "Audit": "pages/audit.py",
 }
+GROUPS = {
+    "Play": ["Play"],
+    "Learn": ["Lessons", "Simulator", "Compare"],
+    "Classroom": ["Classroom"],
+    "Tosses": ["Toss study", "Record", "Audit"],
+}
+"""The navigation. A group opens on its first page, and then lists them all."""
 
 _STYLE = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
 
@@ -36,7 +44,7 @@ _STYLE = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
 def page(name: str, title: str = "", lead: str = "", *, navigation: bool = True) -> Iterator[None]:
     """Wrap a page's body. ``name`` is its key in PAGES; ``lead`` is one line under the title."""
     st.set_page_config(page_title=f"{name} · fakecoin", page_icon="🪙", layout="wide")
-    st.html(f"<style>{_STYLE}</style>")
+    st.html(f"<style>:root {{{colours.CSS_VARIABLES}}}{_STYLE}</style>")
     redraw_on_reconnect()
     store.connect(name)
     if navigation:
@@ -69,7 +77,15 @@ def dialog_button(label: str, key: str, **options: Any) -> bool:
 
 
 def _navigation(current: str) -> None:
+    (group,) = (group for group, pages in GROUPS.items() if current in pages)
     with st.container(key="navigation", horizontal=True, gap=None, vertical_alignment="center"):
         st.markdown("**fakecoin**", width="content")
-        for name, path in PAGES.items():
-            st.page_link(path, label=f"**{name}**" if name == current else name)
+        _links("groups", {name: pages[0] for name, pages in GROUPS.items()}, group)
+        if len(GROUPS[group]) > 1:
+            _links("pages", {name: name for name in GROUPS[group]}, current)
+
+
+def _links(key: str, pages: dict[str, str], current: str) -> None:
+    with st.container(key=f"navigation-{key}", horizontal=True, gap=None, width="content"):
+        for label, name in pages.items():
+            st.page_link(PAGES[name], label=f"**{label}**" if label == current else label)

@@ -5,15 +5,14 @@ from pathlib import Path
 import streamlit as st
 
 from fakecoin.flips import Flips, run_lengths, to_text
-from fakecoin.report import colours
 
 _STYLE = Path(__file__).with_suffix(".css")
 
 
 def add_style(*sheets: Path) -> None:
-    """Add a page's style sheets, after the tape's own and the product's colours as variables."""
+    """Add a page's style sheets, after the tape's own."""
     rules = "".join(path.read_text(encoding="utf-8") for path in (_STYLE, *sheets))
-    st.html(f"<style>:root {{{colours.CSS_VARIABLES}}}{rules}</style>")
+    st.html(f"<style>{rules}</style>")
 
 
 def tape(flips: Flips, *, columns: int, phone_columns: int = 20, mark_longest: bool = False) -> str:

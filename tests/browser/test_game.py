@@ -131,7 +131,7 @@ def test_a_game_outlasts_another_page_and_stays_private(play):
     page = play()
     page.keyboard.type("hht")
     expect_game(play(), "")
-    page.get_by_role("link", name="Lessons").click()
+    page.get_by_role("link", name="Learn").click()
     expect(pad(page)).to_have_count(0)
     page.keyboard.type("tt")
     page.get_by_role("link", name="Play").first.click()

@@ -126,7 +126,8 @@ def test_with_storage_blocked_the_game_plays_and_record_says_what_to_do(app, vis
     page.keyboard.type("hht")
     expect(page.locator("[data-scored='3']")).to_be_visible()
 
-    page.get_by_role("link", name="Record").click()
+    page.get_by_role("link", name="Tosses", exact=True).click()
+    page.get_by_role("link", name="Record", exact=True).click()
     expect(page.get_by_text("Allow this site to store data")).to_be_visible()
     start_recording(page).keyboard.type("tth")
     expect(page.get_by_text("Not saved")).to_be_visible()

@@ -22,7 +22,7 @@ from fakecoin.ui.text import plain
 from fakecoin.ui.uploads import upload_study
 
 _SOURCES = {
-    "thesis": "The thesis's totals",
+    "thesis": "14 tossers' published totals",
     "simulated": "A simulated study",
     "upload": "Your files",
     "recorded": "Your recording",
