@@ -40,6 +40,8 @@ METHODS = tuple(_FACTORIES)
 FITTED_METHODS = tuple(_FITTERS)
 """The methods whose parameters are fitted to people."""
 DEFAULT_METHOD = "learned"
+SHOWN_FIRST = ("learned", "paper", "runs-test", "varga")
+"""The methods that a table opens on: the two filters, and the two best known tests."""
 
 
 @cache

@@ -15,6 +15,7 @@ from fakecoin.report.charts import chart, chart_names, chart_text
 from fakecoin.report.comparison import VERDICT_WORDS
 from fakecoin.report.measures import (
     CAUGHT,
+    SHARES,
     TITLES,
     range_text,
     value_text,
@@ -32,7 +33,6 @@ _MARKERS: dict[str, dict[str, object]] = {
     VERDICT_WORDS["real"]: {"color": colours.REAL, "symbol": "circle"},
     VERDICT_WORDS["too short"]: {"color": colours.NEUTRAL, "symbol": "circle-open"},
 }
-_SHARES = ("p_faker", "heads_share", "switch_rate")
 _MOST_NUMBERS_AS_GROUPS = 8
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
@@ -75,7 +75,7 @@ def measure_figure(
                 hoverinfo="text",
             )
     _add_coin_band(figure, measured["length"], lows, highs)
-    figure.update_xaxes(title_text=TITLES[name], tickformat=".0%" if name in _SHARES else None)
+    figure.update_xaxes(title_text=TITLES[name], tickformat=".0%" if name in SHARES else None)
     return figure.update_xaxes(zeroline=False).update_layout(showlegend=True)
 
 

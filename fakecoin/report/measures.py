@@ -31,6 +31,7 @@ TITLES = {
     "lempel_ziv": "Lempel-Ziv phrases",
     "lempel_ziv_normalised": "Lempel-Ziv, normalised",
 }
+SHARES = ("p_faker", "heads_share", "switch_rate")
 COUNTS = ("length", "longest_run", "lempel_ziv")
 CAUGHT = "caught"
 SUFFIX = "_fakecoin"
@@ -43,9 +44,8 @@ RANGE_NOTE = (
 _LABELS = {True: "fake", False: "real", None: None}
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,15})?", re.ASCII)
 _FORMATS: dict[str, Callable[[float], str]] = {
+    **dict.fromkeys(SHARES, "{:.1%}".format),
     "p_faker": chance_text,
-    "heads_share": "{:.1%}".format,
-    "switch_rate": "{:.1%}".format,
     "runs_z": "{:z.2f}".format,
     "runs_p": lambda p: "<0.001" if p < 0.001 else f"{p:.3f}",
     **dict.fromkeys(COUNTS, "{:,.0f}".format),
@@ -111,7 +111,7 @@ def likely_split(own: Columns) -> str | None:
 
 
 def table_to_read(own: Columns, measured: Columns) -> Columns:
-    """The likeliest fakers first, with headings in words and each range in one cell."""
+    """Those caught first, with headings in words and each range in one cell."""
     (id_heading, ids), *others = own.items()
     ours: Columns = {"Verdict": verdicts_in_words(measured)}
     ours["Flips"] = measured["length"]
@@ -119,9 +119,11 @@ def table_to_read(own: Columns, measured: Columns) -> Columns:
         ours[title], lows, highs = (measured[heading] for heading in with_range(name))
         if name not in ("p_faker", "runs_z", "runs_p"):
             ours[f"{title} of a coin"] = list(map(partial(range_text, name), lows, highs))
+    ours[TITLES["p_faker"]] = list(map(chance_text, measured["p_faker"]))
     ours = renamed(ours, taken=own)
     table = {id_heading: ids, **dict(islice(ours.items(), 3)), **dict(others), **ours}
-    order = np.argsort(np.negative(measured["p_faker"]), kind="stable").tolist()
+    caught, chances = measured["caught_at"], measured["p_faker"]
+    order = sorted(range(len(ids)), key=lambda row: (not caught[row], -chances[row]))
     return {heading: [cells[row] for row in order] for heading, cells in table.items()}
 
 
@@ -142,25 +144,12 @@ def range_text(name: str, low: float | None, high: float | None) -> str:
     return "-" if low is None else f"{value_text(name, low)} to {value_text(name, high)}"
 
 
-def side_of_range(value: float | None, low: float | None, high: float | None) -> str:
-    """
-    >>> [side_of_range(value, 3, 5) for value in (2, 3, 6, None)]
-    ['low', '', 'high', '']
-    """
-    if value is None or low is None or high is None or low <= value <= high:
-        return ""
-    return "low" if value < low else "high"
-
-
 def readable_columns(measured: Mapping[str, list[Any]], names: Sequence[str]) -> Columns:
     """Some measures as text, each with a coin's range. A star marks a value outside it."""
     columns = {"verdict": verdicts_in_words(measured)}
     for name in names:
-        columns[name] = [
-            f"{value_text(name, value)}{'*' if side_of_range(value, low, high) else ''} "
-            f"({range_text(name, low, high)})"
-            for value, low, high in zip(*(measured[one] for one in with_range(name)), strict=True)
-        ]
+        cells = zip(*(measured[heading] for heading in with_range(name)), strict=True)
+        columns[name] = [_beside_range(name, *cell) for cell in cells]
     return columns
 
 
@@ -173,6 +162,11 @@ def who_is_caught(ids: Sequence[str], measured: Mapping[str, list[Any]]) -> tupl
         headline += f" Too short to tell: {short:,}."
     more = f" and {len(caught) - _MOST_NAMED:,} more" if len(caught) > _MOST_NAMED else ""
     return headline, f"Caught: {', '.join(caught[:_MOST_NAMED])}{more}." if caught else ""
+
+
+def _beside_range(name: str, value: float | None, low: float | None, high: float) -> str:
+    star = "" if value is None or low is None or low <= value <= high else "*"
+    return f"{value_text(name, value)}{star} ({range_text(name, low, high)})"
 
 
 def _typed(cells: list[str]) -> list[Any]:

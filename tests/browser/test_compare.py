@@ -9,8 +9,13 @@ def row(page, table, method):
     return page.get_by_role("table", name=table).get_by_role("row").filter(has_text=method).last
 
 
+def rows_of(download):
+    return csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+
+
 def test_it_opens_on_the_recorded_benchmark_and_every_chart_draws(app, visit):
     page = visit(f"{app.url}/compare?first=199")
+    page.get_by_text("Show all 13 methods").click()
     caught = recorded()["methods"]["static"]["at"]["199"]["caught"]["value"]
     expect(row(page, "Share caught", "Static covariances")).to_contain_text(f"{caught:.0%}")
     for chart, caption in {
@@ -37,13 +42,18 @@ def test_an_uploaded_file_is_compared_and_its_verdicts_download_as_text(app, vis
     page.locator("input[type=file]").set_input_files(
         {"name": "mine.csv", "mimeType": "text/csv", "buffer": content.encode()}
     )
-    expect(row(page, "Share caught", "Runs test")).to_contain_text("100%")
-    page.get_by_role("radio", name="Verdicts").click()
+    expect(page.get_by_text("Caught: =1+1, <b>.")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Measures (CSV)").click()
+    assert [one["longest_run"] for one in rows_of(download)] == ["1", "25", "2"]
+
+    page.get_by_role("radio", name="Best method").click()
+    expect(row(page, "Share caught", "Learned filter")).to_contain_text("100%")
+    page.get_by_role("radio", name="All verdicts").click()
     expect(row(page, "Called fake", "Runs test")).to_contain_text("too short to tell")
     with page.expect_download() as download:
         page.get_by_role("button", name="Verdicts and scores").click()
-    verdicts = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
-    assert [(one["id"], one["varga"]) for one in verdicts] == [
+    assert [(one["id"], one["varga"]) for one in rows_of(download)] == [
         ("'=1+1", "fake"),
         ("<b>", "not caught"),
         ("C", "too short to tell"),

@@ -47,9 +47,37 @@ def test_one_short_sequence_is_enough_for_every_chart(send, chart):
 
 
 @pytest.mark.parametrize(("texts", "is_fake"), [(["HT" * 20], False), (["HT"], True), ([], True)])
-def test_with_nothing_to_catch_it_shows_the_verdicts(send, texts, is_fake):
+def test_with_nothing_to_catch_it_shows_who_is_caught(send, texts, is_fake):
     page = send(*texts, is_fake=is_fake)
     assert (len(page.error), len(page.dataframe)) == (0, 1)
+
+
+def test_sequences_open_on_who_is_caught_by_name_beside_their_own_columns(monkeypatch):
+    texts = {"*B*": "HT" * 20, "A": "HHHTHTTTTHHTHHHHHTTH", "C": "HT", "D": "H" * 30}
+    named = [
+        NamedSequence(name, parse_flips(text), columns={"Verdict": "xy"[place % 2]})
+        for place, (name, text) in enumerate(texts.items())
+    ]
+    monkeypatch.setattr(handoff, "sent_sequences", lambda: handoff.SentSequences("7", named))
+    page = open_page(view="sent")
+    assert r"2 of 4 sequences caught. Too short to tell: 1.** Caught\: \*B\*\, D" in text_of(page)
+    assert page.selectbox(key="by").value == "Verdict"
+    table = page.dataframe[0].value.set_index("id")
+    assert table.loc["A", ["Verdict", "Longest run"]].tolist() == ["y", 5]
+    assert set(table.index[:2]) == {"*B*", "D"}
+
+
+@pytest.mark.parametrize("name", ["tab", "measure", "by", "all"])
+def test_a_damaged_link_still_shows_who_is_caught(send, name):
+    assert "1 of 1 sequence caught" in text_of(send("HT" * 20, is_fake=None, **{name: "\0[1"}))
+
+
+@pytest.mark.parametrize("view", ["people", "game"])
+def test_tables_open_on_four_methods(view):
+    for query, methods in ({}, 4), ({"all": "true"}, 13):
+        html = [one.proto.body for one in open_page(view=view, **query).get("html")]
+        table = next(one for one in html if '<table class="compared"' in one)
+        assert table.count('scope="row"') == methods
 
 
 def test_simulated_fakers_are_compared_live_and_called_simulated():

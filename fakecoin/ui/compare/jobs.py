@@ -12,6 +12,7 @@ from fakecoin.detect.evaluation.outcomes import Progress
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence
+from fakecoin.report.measures import Columns, measure_columns
 from fakecoin.ui import store
 from fakecoin.ui.jobs import heavy_job
 
@@ -22,6 +23,7 @@ MAX_PAPER_FLIPS = 400_000
 MAX_PAPER_LENGTH = 20_000
 """It shows no progress within one sequence."""
 
+_MEASURED_AT_ONCE = 500
 _Result = TypeVar("_Result")
 
 
@@ -39,12 +41,27 @@ def verdicts_on(sequences: Sequence[NamedSequence]) -> Verdicts:
     return _once("verdicts", sequences, lambda report: judge_with(sequences, methods, report))
 
 
+def measures_of(sequences: Sequence[NamedSequence]) -> Columns:
+    _check_size(sequences)
+
+    def measure(report: Progress) -> Columns:
+        columns = measure_columns([])
+        for first in range(0, len(sequences), _MEASURED_AT_ONCE):
+            report(first / len(sequences))
+            part = [one.flips for one in sequences[first : first + _MEASURED_AT_ONCE]]
+            for name, cells in measure_columns(part).items():
+                columns[name] += cells
+        return columns
+
+    return _once("measures", sequences, measure, "Measuring…")
+
+
 def _check_size(sequences: Sequence[NamedSequence]) -> None:
     flips = sum(len(sequence.flips) for sequence in sequences)
     if len(sequences) > MAX_SEQUENCES or flips > MAX_TOTAL_FLIPS:
         raise InputError(
             f"This page takes {MAX_SEQUENCES:,} sequences and {MAX_TOTAL_FLIPS:,} flips; these are "
-            f"{len(sequences):,} and {flips:,}. Use fakecoin benchmark or fakecoin score instead."
+            f"{len(sequences):,} and {flips:,}. Use fakecoin measure or benchmark instead."
         )
 
 
@@ -59,12 +76,15 @@ def _affordable(lengths: Sequence[int]) -> Sequence[str]:
 
 
 def _once(
-    name: str, sequences: Sequence[NamedSequence], job: Callable[[Progress], _Result]
+    name: str,
+    sequences: Sequence[NamedSequence],
+    job: Callable[[Progress], _Result],
+    label: str = "Running every method…",
 ) -> _Result:
     """Keep each job's latest result, for as long as the sequences are the same ones."""
 
     def run() -> _Result:
-        with heavy_job("Running every method…") as report:
+        with heavy_job(label) as report:
             return job(report)
 
     return store.remembered(f"compare_{name}", tuple(sequences), run)

@@ -5,9 +5,9 @@ import streamlit as st
 from fakecoin.detect.baselines.runs import HISTORICAL_RUN, required_run
 from fakecoin.detect.evaluation.recorded import recorded
 from fakecoin.detect.evaluation.results import Comparison
+from fakecoin.report.comparison_panels import html
 from fakecoin.simulate.runs import chance_of_no_run
 from fakecoin.ui.compare.report import show_report
-from fakecoin.ui.compare.table import show_table
 
 _PAPERS_TABLE = {
     "The paper's filter": 0.910,
@@ -35,7 +35,7 @@ def show() -> None:
     with st.expander("What each method looks at"):
         methods = comparison["methods"].items()
         rows = ([result["title"], result["summary"], name] for name, result in methods)
-        show_table("Methods", ["Method", "What it does", "On the command line"], rows)
+        st.html(html.table("Methods", ["Method", "What it does", "On the command line"], rows))
     with st.expander("The paper's own table (other data)"):
         _show_papers_table()
     with st.expander("Varga's rule as first written"):
@@ -51,7 +51,7 @@ def _show_papers_table() -> None:
         "measure is another, so **these figures cannot be compared with those above.**"
     )
     rows = ([name, f"{share:.1%}"] for name, share in _PAPERS_TABLE.items())
-    show_table("The paper's table", ["Method", "Right verdicts, on other data"], rows)
+    st.html(html.table("The paper's table", ["Method", "Right verdicts, on other data"], rows))
 
 
 def _show_historical_rule() -> None:
@@ -59,7 +59,7 @@ def _show_historical_rule() -> None:
         f"Varga called a sequence fake unless it held a run of {HISTORICAL_RUN}. That suits 200 "
         "flips, but accuses many honest shorter sequences, so here the run depends on the length."
     )
-    show_table(
+    table = html.table(
         "Varga's rule",
         ["Flips", "Fair coins accused as written", "Run asked for here", "Fair coins accused here"],
         (
@@ -72,6 +72,7 @@ def _show_historical_rule() -> None:
             for flips in (50, 100, 200)
         ),
     )
+    st.html(table)
 
 
 def _show_provenance(comparison: Comparison) -> None:

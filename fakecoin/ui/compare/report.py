@@ -1,28 +1,21 @@
 """One comparison on the page: the standings beside a chart, and the figures to take away."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import streamlit as st
 
 from fakecoin.detect.calibration import LENGTHS
 from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, main_length
 from fakecoin.report import comparison as wording
-from fakecoin.ui.compare import curves, standings
+from fakecoin.report import comparison_panels as panels
+from fakecoin.ui.charts import show_chart
 from fakecoin.ui.linked import Choice
 
-_CHARTS = {
-    "By length": curves.show_by_length,
-    "ROC": curves.show_roc,
-    "Until caught": curves.show_time_to_catch,
-    "Calibration": curves.show_calibration,
-    "Guesses": standings.show_guesses,
-    "Speed": curves.show_speed,
-}
-_BY_STUDY = {"By study": standings.show_sources}
+_PANELS = {**panels.CHARTS, "Guesses": panels.guesses, "By study": panels.by_study}
 
 LENGTH = Choice("first", MAIN_LENGTH, LENGTHS)
-CHART = Choice("chart", "By length", [*_CHARTS, *_BY_STUDY])
+CHART = Choice("chart", "By length", list(_PANELS))
 
 
 def show_report(comparison: Comparison) -> None:
@@ -36,18 +29,34 @@ def show_report(comparison: Comparison) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("Flips", width="content")
             length = str(choice.segments("Flips", label_visibility="collapsed"))
-        standings.show_caught(comparison, length)
+        table = st.container()
+        shown = choose_methods(comparison["methods"], panels.featured(comparison, length))
+        with table:
+            show_panel(panels.standings(comparison, length, shown))
     with right:
-        offered = {**_CHARTS, **(_BY_STUDY if comparison["sources_left_out"] else {})}
-        chart = Choice(CHART.key, CHART.default, list(offered))
-        offered[chart.segments("Chart", label_visibility="collapsed", wrap=True)](
-            comparison, length
-        )
+        offered = [name for name in _PANELS if name != "By study" or comparison["sources_left_out"]]
+        chart = Choice(CHART.key, CHART.default, offered)
+        panel = _PANELS[chart.segments("Chart", label_visibility="collapsed", wrap=True)]
+        show_panel(panel(comparison, length, shown))
     if sentences := wording.findings(comparison, length):
         headline.markdown(f"**{sentences[0]}** {' '.join(sentences[1:])}")
     with st.container(horizontal=True):
-        offer("Table (CSV)", lambda: _table(comparison), "comparison.csv")
+        offer_table("Table (CSV)", lambda: wording.caught_columns(comparison), "comparison.csv")
         offer("Every figure (JSON)", lambda: json.dumps(comparison).encode(), "comparison.json")
+
+
+def choose_methods(methods: Collection[str], first: Collection[str]) -> list[str]:
+    """A table opens on a few methods, and this switch adds the rest."""
+    wants_all = st.toggle(f"Show all {len(methods)} methods", key="all", bind="query-params")
+    return [method for method in methods if wants_all or method in first]
+
+
+def show_panel(panel: panels.Panel) -> None:
+    if panel.figure:
+        show_chart(panel.figure)
+    if panel.table:
+        st.html(panel.table)
+    st.caption(panel.note)
 
 
 def offer(label: str, content: Callable[[], bytes], file_name: str) -> None:
@@ -55,20 +64,11 @@ def offer(label: str, content: Callable[[], bytes], file_name: str) -> None:
     st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
 
 
-def _table(comparison: Comparison) -> bytes:
-    from fakecoin.files.export import rows_to_csv
+def offer_table(label: str, columns: Callable[[], dict[str, list[object]]], file_name: str) -> None:
+    def content() -> bytes:
+        from fakecoin.files.export import rows_to_csv  # The page opens without the readers.
 
-    headings = ["method", "held_out", "length", "people", "caught", "low", "high"]
-    rows = (
-        [
-            name,
-            result["held_out"],
-            int(length),
-            comparison["people"][length],
-            *at["caught"].values(),
-            *(at["behind"].values() if at["behind"] else [None] * 3),
-        ]
-        for name, result in comparison["methods"].items()
-        for length, at in result["at"].items()
-    )
-    return rows_to_csv([*headings, "learned_lead", "lead_low", "lead_high"], rows)
+        table = columns()
+        return rows_to_csv(list(table), zip(*table.values(), strict=True))
+
+    offer(label, content, file_name)

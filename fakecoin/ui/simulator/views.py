@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from fakecoin.detect import METHODS
+from fakecoin.detect.registry import SHOWN_FIRST
 from fakecoin.flips import Flips, Floats, longest_run
 from fakecoin.lessons.race import checkpoints, race
 from fakecoin.report import simulator as report
@@ -19,7 +20,6 @@ from fakecoin.ui.simulator.settings import WITH_HABITS, Settings
 # Not "view": a page cannot hand another a parameter that it binds itself.
 VIEW = Choice("show", "Overview", ("Overview", "Habits", "Limits", "Replication"))
 
-_SHOWN_FIRST = ("learned", "paper", "runs-test", "varga")
 _RUN_LENGTHS = ("1", "2", "3", "4", "5", "6", "7+")
 
 # The same for every visitor, so it is worked out once. Streamlit's caches cannot show progress.
@@ -103,7 +103,7 @@ def _show_detectors(experiment: Experiment) -> None:
         "beat the learned filter, which looks for all the habits of real people."
     )
     lengths = checkpoints(experiment.flips)
-    results = race(experiment, METHODS if show_all else _SHOWN_FIRST)
+    results = race(experiment, METHODS if show_all else SHOWN_FIRST)
     table.html(report.power_table(lengths, next(results)))
     with heavy_job("Trying more sequences…") as progress:
         for powers in results:
