@@ -15,7 +15,7 @@ TARGET_MS = 300
 REPEATS = 3
 
 WATCH = """
-const DRAWN = ".still-tape, .bars, .gauges, .ask, .answer, .scores, .moral, .cartesianlayer";
+const DRAWN = ".still-tape, .bar-chart, .gauges, .ask, .answer, .scores, .moral, .cartesianlayer";
 for (const type of ["pointerup", "keydown"]) {
   addEventListener(type, (event) => (window.move = { start: event.timeStamp }), true);
 }

@@ -1,14 +1,12 @@
 import streamlit as st
 
-from fakecoin.ui import bars
-from fakecoin.ui.frame import page
+from fakecoin.ui.charts import preload_charts
+from fakecoin.ui.frame import add_style, page
 from fakecoin.ui.lessons import STYLE, course
 from fakecoin.ui.linked import check_link
-from fakecoin.ui.preload import preload_charts
-from fakecoin.ui.tape import add_style
 
 with page("Lessons"):
-    add_style(bars.STYLE, STYLE)
+    add_style(STYLE)
     check_link(course.CONTROLS)
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center")
     with bar:

@@ -1,18 +1,16 @@
 import streamlit as st
 
 from fakecoin.simulate.experiment import Experiment, run
-from fakecoin.ui import bars
-from fakecoin.ui.frame import page
+from fakecoin.ui.charts import preload_charts
+from fakecoin.ui.frame import add_style, page
 from fakecoin.ui.linked import check_link
-from fakecoin.ui.preload import preload_charts
 from fakecoin.ui.simulator import STYLE, controls
 from fakecoin.ui.simulator.sequence import show_sequence
 from fakecoin.ui.simulator.settings import CONTROLS
 from fakecoin.ui.simulator.views import VIEW, show_possible, show_view
-from fakecoin.ui.tape import add_style
 
 with page("Simulator", "Build a faker"):
-    add_style(bars.STYLE, STYLE)
+    add_style(STYLE)
     check_link([*CONTROLS, VIEW])
     top = st.container()
     left, right = st.columns([1, 3], gap="medium")

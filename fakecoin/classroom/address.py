@@ -48,3 +48,7 @@ def _own_addresses() -> list[str]:
     ]
     found.sort(key=lambda pair: pair[0])
     return [str(host) for _, host in found if not (host.is_loopback or host.is_link_local)]
+
+
+def join_link(page_url: str, code: str) -> str:
+    return f"{page_url}?room={code}"

@@ -11,8 +11,8 @@ import typer
 from fakecoin.cli.output import JsonFlag, print_json, print_table, say
 from fakecoin.cli.reading import finish, print_accounts, reading_json, reading_options
 from fakecoin.files import ReadOptions, read_sequences
-from fakecoin.reproduce import Table, reproduce
-from fakecoin.reproduce.filter_accuracy import filter_results, filter_table, usable_fakes
+from fakecoin.report.reproduction import PaperTable, filter_table, paper_tables, to_json
+from fakecoin.reproduce import filter_results, reproduce, usable_fakes
 
 
 @reading_options
@@ -37,23 +37,23 @@ def command(
     fakes = usable_fakes(reading.sequences) if reading else []
     reproduction = reproduce(seed=seed)
     if not as_json:
-        _print(reproduction.tables())
+        _print(paper_tables(reproduction))
     if reading is None:
         if as_json:
-            print_json(reproduction.to_json())
+            print_json(to_json(reproduction))
         return 0
 
     results = filter_results(fakes, max_particles=max_particles, seed=seed)
     if as_json:
         rows = [asdict(result) for result in results]
-        print_json(reproduction.to_json() | {"filter": rows} | reading_json(reading))
+        print_json(to_json(reproduction) | {"filter": rows} | reading_json(reading))
     else:
         print_accounts(reading)
         _print([filter_table(results, fakes)])
     return finish(reading)
 
 
-def _print(tables: Sequence[Table]) -> None:
+def _print(tables: Sequence[PaperTable]) -> None:
     for table in tables:
         say(table.title)
         say(table.about)

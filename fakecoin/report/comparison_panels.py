@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import plotly.graph_objects as go
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from fakecoin.detect import Judgement, get_detector
 from fakecoin.detect.baselines.base import Baseline
@@ -13,17 +12,11 @@ from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.calibration import LEVELS, MAIN_LEVEL
 from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, Estimate, MethodResult
 from fakecoin.detect.live import chance_text
-from fakecoin.report import charts, colours
+from fakecoin.report import charts, colours, html
 from fakecoin.report import comparison as wording
 
 if TYPE_CHECKING:
     from fakecoin.detect.evaluation.comparison import Verdicts
-
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined
-)
-html: Any = _TEMPLATES.get_template("comparison.html").module
-"""Its macros: ``table``, ``noted`` and ``bar``. Whatever else goes into them is text."""
 
 _Points = tuple[Sequence[float], Sequence[float]]
 _Trace = dict[str, Any]

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from fakecoin.flips import Floats
 from fakecoin.lessons.race import Power
 from fakecoin.report import charts, colours
+from fakecoin.report.html import noted, table, tag
 from fakecoin.simulate.bounds import covariance_interval, room_for, rounded_inwards
 from fakecoin.simulate.experiment import BAND, SEQUENCES, WINDOW, Outcome
 
@@ -42,28 +43,21 @@ def moment_names(lags: int) -> list[str]:
 
 
 def power_table(lengths: Sequence[int], powers: Sequence[Power]) -> Markup:
-    cell = Markup('<td style="--share: {0:.2f}">{0:.0%}</td>')
-    rows = [_cells("th", ["Caught at flip", *lengths])]
-    for power in powers:
-        so_far = Markup(" <small>{} so far</small>").format(power.sequences)
-        title = power.title + so_far if power.sequences < SEQUENCES else power.title
-        rows.append(_cells("th", [title]) + Markup().join(map(cell.format, power.shares)))
-    is_busy = any(power.sequences < SEQUENCES for power in powers)
-    return Markup('<table class="race" aria-busy="{}">{}</table>').format(
-        "true" if is_busy else "false", _cells("tr", rows)
-    )
-
-
-def figures_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
-    lines = [_cells("th", headings), *(_cells("td", row) for row in rows)]
-    return Markup('<table class="figures">{}</table>').format(_cells("tr", lines))
+    rows = [
+        [
+            noted(power.title, f"{power.sequences} so far" if power.sequences < SEQUENCES else ""),
+            *(tag("div", "", f"{share:.0%}", share=share) for share in power.shares),
+        ]
+        for power in powers
+    ]
+    busy = any(power.sequences < SEQUENCES for power in powers)
+    return table("Share caught", ["Caught at flip", *lengths], rows, style="race", busy=busy)
 
 
 def legend(**names: str) -> Markup:
     """A key, from each mark's class in the style sheet to its meaning."""
-    key = Markup('<span><i class="{}"></i>{}</span>')
-    keys = Markup().join(key.format(mark, name) for mark, name in names.items())
-    return Markup('<p class="marks">{}</p>').format(keys)
+    keys = (tag("span", "", tag("i", mark), name) for mark, name in names.items())
+    return tag("p", "marks", *keys)
 
 
 def paths_figure(outcome: Outcome) -> go.Figure:
@@ -192,13 +186,8 @@ def _beta(lag: int) -> str:
     return f"β{'₁₂₃₄₅₆₇₈'[lag - 1]}"
 
 
-def _cells(tag: str, contents: Iterable[object]) -> Markup:
-    return Markup().join(Markup("<{0}>{1}</{0}>").format(tag, content) for content in contents)
-
-
 def _gauges(gauges: Iterable[_Gauge], **names: str) -> Markup:
-    rows = Markup().join(map(_gauge, gauges))
-    return Markup('<div class="gauges">{}{}</div>').format(legend(**names), rows)
+    return tag("div", "gauges", legend(**names), *map(_gauge, gauges))
 
 
 def _gauge(gauge: _Gauge) -> Markup:

@@ -5,7 +5,7 @@ from typing import Literal
 import plotly.graph_objects as go
 import streamlit as st
 
-from fakecoin.report.charts import download_buttons, download_script
+from fakecoin.report.charts import chart, download_buttons, download_script
 
 
 def show_chart(
@@ -21,3 +21,10 @@ def show_chart(
     with st.container(height=height, gap=None, border=False):
         st.plotly_chart(figure, key=key, height=height, config=config)
         st.html(download_buttons(name) + download_script(), unsafe_allow_javascript=True)
+
+
+def preload_charts() -> None:
+    """Fetch Plotly while the visitor reads, by drawing a chart out of sight. Call it last."""
+    with st.container(key="preloaded"):
+        st.html("<style>div:has(> .st-key-preloaded) { display: none; }</style>")
+        show_chart(chart([]), key="preloaded-chart")

@@ -8,15 +8,16 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from fakecoin import report
 from fakecoin.errors import InputError
 from fakecoin.report import colours
 from fakecoin.ui import store
-from fakecoin.ui.reconnect import redraw_on_reconnect
 from fakecoin.ui.text import plain
 
 PAGES = {
@@ -37,15 +38,16 @@ GROUPS = {
 }
 """The navigation. A group opens on its first page, and then lists them all."""
 
-_STYLE = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
+_SHEETS = Path(__file__).with_name("frame.css"), Path(report.__file__).with_name("html.css")
 
 
 @contextmanager
 def page(name: str, title: str = "", lead: str = "", *, navigation: bool = True) -> Iterator[None]:
     """Wrap a page's body. ``name`` is its key in PAGES; ``lead`` is one line under the title."""
     st.set_page_config(page_title=f"{name} · fakecoin", page_icon="🪙", layout="wide")
-    st.html(f"<style>:root {{{colours.CSS_VARIABLES}}}{_STYLE}</style>")
-    redraw_on_reconnect()
+    st.html(f"<style>:root {{{colours.CSS_VARIABLES}}}</style>")
+    add_style(*_SHEETS)
+    _redraw_on_reconnect()
     store.connect(name)
     if navigation:
         _navigation(name)
@@ -71,6 +73,11 @@ def reporting_errors() -> Iterator[None]:
         st.error("Something went wrong on our side. Reload the page to try again.")
 
 
+def add_style(*sheets: Path) -> None:
+    rules = "".join(path.read_text(encoding="utf-8") for path in sheets)
+    st.html(f"<style>{rules}</style>")
+
+
 def dialog_button(label: str, key: str, **options: Any) -> bool:
     """A button that opens a dialog. Pads and shortcuts ignore keys from the moment of its click."""
     return st.button(label, key=f"dialog-{key}", **options)
@@ -89,3 +96,10 @@ def _links(key: str, pages: dict[str, str], current: str) -> None:
     with st.container(key=f"navigation-{key}", horizontal=True, gap=None, width="content"):
         for label, name in pages.items():
             st.page_link(PAGES[name], label=f"**{label}**" if label == current else label)
+
+
+@st.fragment(run_every=timedelta(days=7))
+def _redraw_on_reconnect() -> None:
+    """A server that has restarted, or has not heard from a tab for two minutes, no longer knows the
+    page's downloads. The browser asks for the page again only if it has a timer, so here is one.
+    """

@@ -35,7 +35,7 @@ def test_presets_and_sliders_make_a_link_that_opens_the_same_flips(app, visit):
     expect_flips(page, flips)
 
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button").click()
     assert flips in download.value.path().read_text().splitlines()[1]
     page.get_by_role("button", name="Open in the game").click()
     expect(page.get_by_test_id("flip-pad")).to_have_attribute("data-flips", flips)

@@ -56,7 +56,7 @@ def test_an_upload_is_analysed_downloaded_and_carried_to_the_audit(app, visit, t
 
     report = visit(download(page, "Report", tmp_path).as_uri(), offline=True)
     expect(report.locator(".ytick", has_text="<img src=x").first).to_be_visible()
-    expect(report.get_by_role("cell", name=NAME).first).to_be_visible()
+    expect(report.get_by_role("rowheader", name=NAME).first).to_be_visible()
     expect(report.get_by_text("Look again. Made-up trials").first).to_be_visible()
     assert report.title() == "Toss study report"
     assert download(report, "Download the chart as SVG", tmp_path).read_text().startswith("<svg")

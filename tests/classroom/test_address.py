@@ -8,7 +8,7 @@ import pytest
 import segno
 
 from fakecoin.classroom.address import phone_urls
-from fakecoin.ui.classroom.lobby import invitation
+from fakecoin.report.classroom import invitation
 
 LOCAL = "http://localhost:8501/classroom"
 
@@ -65,5 +65,5 @@ def test_behind_a_proxy_phones_use_the_instructors_address(url):
 def test_the_qr_code_leads_straight_into_the_room():
     shown = invitation(phone_urls(LOCAL, "0.0.0.0")[0], "BCDFGH")
     qr = segno.make_qr("http://192.168.1.23:8501/classroom?room=BCDFGH", error="m")
-    assert qr.svg_data_uri(scale=8, light="white") in shown
+    assert qr.svg_data_uri(scale=8, light="white") in shown.unescape()
     assert ">http://192.168.1.23:8501/classroom<" in shown

@@ -5,9 +5,8 @@ from scipy.stats import binom
 from fakecoin.detect import METHODS
 from fakecoin.detect.evaluation.comparison import compare
 from fakecoin.flips import NamedSequence
+from fakecoin.lessons.coins import deal, flip_coins, mean_gap
 from fakecoin.lessons.race import checkpoints, race
-from fakecoin.lessons.spot_the_fake import deal
-from fakecoin.lessons.surplus import flip_coins, mean_gap
 from fakecoin.simulate import PRESETS
 from fakecoin.simulate.experiment import Experiment, run
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from fakecoin.lessons.spot_the_fake import deal
+from fakecoin.lessons.coins import deal
 from fakecoin.ui.simulator.settings import NAMED
 
 HOME = Path(__file__).parents[2] / "streamlit_app.py"

@@ -3,10 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from fakecoin import reproduce
 from fakecoin.flips import to_text
-from fakecoin.reproduce import report
-from fakecoin.reproduce.joint_laws import counter_example, within_bounds
-from fakecoin.reproduce.simulation_error import simulation_errors
+from fakecoin.reproduce import counter_example, simulation_errors, within_bounds
 from fakecoin.simulate import Correlated
 
 # Section 3.2 of the paper.
@@ -15,8 +14,8 @@ PAPER_WITHIN_BOUNDS = {2: 1, 3: 0.876, 4: 0.858, 5: 0.903, 6: 0.964, 7: 0.995, 8
 
 @pytest.fixture
 def few_trials(monkeypatch):
-    monkeypatch.setattr(report, "BOUNDS_TRIALS", 1000)
-    monkeypatch.setattr(report, "ERROR_TRIALS", {2: 50, 5: 30})
+    monkeypatch.setattr(reproduce, "BOUNDS_TRIALS", 1000)
+    monkeypatch.setattr(reproduce, "ERROR_TRIALS", {2: 50, 5: 30})
 
 
 def test_the_counter_example():

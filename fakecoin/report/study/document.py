@@ -4,11 +4,11 @@ from functools import partial
 from itertools import product
 
 import plotly.graph_objects as go
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from fakecoin.report.charts import download_buttons, download_script
+from fakecoin.report.html import TEMPLATES
 from fakecoin.report.study import panels, sentences
 from fakecoin.report.study.panels import Panel, Progress
 from fakecoin.study.analysis import Analysis
@@ -16,10 +16,6 @@ from fakecoin.study.audit import Audit, findings
 from fakecoin.study.audit.findings import CAUTION, describe_scope
 from fakecoin.study.counts import GROUPINGS, OUTCOMES
 from fakecoin.study.verdict import verdict
-
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined
-)
 
 
 def html_report(
@@ -34,7 +30,7 @@ def html_report(
     ``audit`` is None for a study of totals.
     """
     judged = verdict(analysis)
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("study/report.html").render(
         source=source,
         headline=judged.headline,
         reasons=sentences.reasons(analysis, judged),

@@ -32,7 +32,7 @@ class Panel:
     note: str
     """Plain text."""
     figure: go.Figure | None = None
-    table: tables.Table | None = None
+    table: tables.ResultTable | None = None
 
 
 def overall(analysis: Analysis) -> Panel:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING
 
+from markupsafe import Markup
+
+from fakecoin.report import html
 from fakecoin.report.study.sentences import (
     CLAIM_WORDS,
     GROUP_WORDS,
@@ -38,7 +41,7 @@ _RATE_COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     title: str
     columns: Mapping[str, int | None]
     """Each heading with the decimals to show, or None for text."""
@@ -52,8 +55,12 @@ class Table:
     def text_rows(self) -> list[list[str]]:
         return [list(map(_text, row, self.columns.values())) for row in self.rows]
 
+    def html(self) -> Markup:
+        numbers = [at for at, decimals in enumerate(self.columns.values()) if decimals is not None]
+        return html.table(self.title, list(self.columns), self.text_rows(), numbers=numbers)
 
-def all_tables(analysis: Analysis) -> list[Table]:
+
+def all_tables(analysis: Analysis) -> list[ResultTable]:
     """Every table that has something to say."""
     tables = [
         overall_table(analysis),
@@ -66,7 +73,7 @@ def all_tables(analysis: Analysis) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def overall_table(analysis: Analysis) -> Table:
+def overall_table(analysis: Analysis) -> ResultTable:
     """Observed is of all tosses pooled; the estimate is for a typical tosser or coin."""
     rows = [
         [
@@ -78,10 +85,10 @@ def overall_table(analysis: Analysis) -> Table:
         for outcome, words in OUTCOME_WORDS.items()
         if analysis.tells(outcome)
     ]
-    return Table("Overall", {"Outcome": None, "Count": 0} | _RATE_COLUMNS, rows)
+    return ResultTable("Overall", {"Outcome": None, "Count": 0} | _RATE_COLUMNS, rows)
 
 
-def rates_table(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Table:
+def rates_table(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> ResultTable:
     group, hit = GROUP_WORDS[grouping], OUTCOME_WORDS[outcome]
     rates = analysis.rates(outcome, grouping)
     rows = [
@@ -89,10 +96,12 @@ def rates_table(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Tab
         for name, hits, tosses, observed, shrunken in rates
     ]
     columns = {group.capitalize(): None, hit: 0} | _RATE_COLUMNS
-    return Table(f"{hit} by {group}", columns, rows if any(rate.name for rate in rates) else [])
+    return ResultTable(
+        f"{hit} by {group}", columns, rows if any(rate.name for rate in rates) else []
+    )
 
 
-def claims_table(analysis: Analysis) -> Table:
+def claims_table(analysis: Analysis) -> ResultTable:
     evidence = analysis.evidence
     logs = {question_words(claims): evidence.for_any(*claims) for claims in evidence.questions}
     rows: list[list[Cell]] = [[words, odds(log), strength(log), log] for words, log in logs.items()]
@@ -102,10 +111,10 @@ def claims_table(analysis: Analysis) -> Table:
         if claim not in evidence.testable
     ]
     columns = {"Claim": None, "Evidence": None, "Strength": None, "Log Bayes factor": 2}
-    return Table("Evidence for each claim", columns, rows)
+    return ResultTable("Evidence for each claim", columns, rows)
 
 
-def models_table(analysis: Analysis) -> Table:
+def models_table(analysis: Analysis) -> ResultTable:
     """The most probable first."""
     models = analysis.evidence.distinct_models()
     null = next(model.log_evidence for model in models if not model.affirmed)
@@ -114,10 +123,10 @@ def models_table(analysis: Analysis) -> Table:
         for affirmed, log, probability in models
     ]
     columns = {"Model": None, "Probability %": 1, "Compared with no bias": None, "Log evidence": 2}
-    return Table(f"The {len(rows)} models", columns, rows)
+    return ResultTable(f"The {len(rows)} models", columns, rows)
 
 
-def thesis_table(analysis: Analysis) -> Table:
+def thesis_table(analysis: Analysis) -> ResultTable:
     logs = {name: log for name, log in analysis.thesis_log_evidence.items() if log is not None}
     rows: list[list[Cell]] = [
         [THESIS_MODEL_WORDS[name], odds(log - logs["null"]), odds(log - max(logs.values())), log]
@@ -129,10 +138,10 @@ def thesis_table(analysis: Analysis) -> Table:
         "Compared with the best": None,
         "Log evidence": 2,
     }
-    return Table("The thesis's models", columns, rows)
+    return ResultTable("The thesis's models", columns, rows)
 
 
-def binomial_table(analysis: Analysis) -> Table:
+def binomial_table(analysis: Analysis) -> ResultTable:
     rows: list[list[Cell]] = []
     for outcome, words in OUTCOME_WORDS.items():
         hits, tosses = analysis.counts.total(outcome)
@@ -141,7 +150,7 @@ def binomial_table(analysis: Analysis) -> Table:
             shown = f"{p_value:.4g}" if p_value > _LEAST_P else f"< {_LEAST_P:g}"
             rows.append([words, hits, tosses, *_percent(rate), shown])
     columns = {"Outcome": None, "Count": 0, "Tosses": 0, "Share %": 2, "From": 2, "To": 2}
-    return Table("Exact binomial tests", columns | {"Two-sided p": None}, rows)
+    return ResultTable("Exact binomial tests", columns | {"Two-sided p": None}, rows)
 
 
 def _percent(estimate: Estimate) -> list[Cell]:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from markupsafe import Markup
 
 from fakecoin.classroom.results import Result, best_fakers
 from fakecoin.detect.habits import Count, SharedHabit, shared_habits
+from fakecoin.report.classroom import flip_tape, heading, roster
+from fakecoin.report.html import tag
 from fakecoin.ui.classroom.judging import standing_text
-from fakecoin.ui.classroom.markup import Html, flip_tape, heading, roster, tag
 from fakecoin.wording import counted
 
 MEDALS = ("🥇", "🥈", "🥉")
@@ -27,14 +29,14 @@ def show_best_fakers(results: Sequence[Result]) -> None:
     st.html(tag("div", "class-podium", *podium) + roster(runners_up, 2 * MAX_PLACES))
 
 
-def _on_podium(place: int, result: Result) -> Html:
+def _on_podium(place: int, result: Result) -> Markup:
     medal = tag("span", "medal", MEDALS[place])
     name = tag("h2", "", tag("bdi", "", result.entry.nickname))
     verdict = tag("p", "", _outcome(result))
     return tag("div", "class-place", medal, name, verdict, flip_tape(result.flips), place=place)
 
 
-def _runner_up(place: int, result: Result) -> Html:
+def _runner_up(place: int, result: Result) -> Markup:
     name = tag("bdi", "", result.entry.nickname)
     return tag("li", "", f"{place + 1}. ", name, tag("small", "", _outcome(result)))
 
@@ -57,7 +59,7 @@ def show_habits(results: Sequence[Result]) -> None:
     st.html(tag("div", "class-habits", *map(_habit_row, habits)))
 
 
-def _habit_row(habit: SharedHabit) -> Html:
+def _habit_row(habit: SharedHabit) -> Markup:
     def bar(count: Count, tone: str, who: str) -> str:
         if count.share is None:
             return ""

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
+from markupsafe import Markup
 
 from fakecoin.classroom import Room
 from fakecoin.classroom.results import Guess, Result
 from fakecoin.detect.live import CAUGHT_ODDS, MIN_FLIPS
 from fakecoin.flips import Flips
 from fakecoin.report import colours
+from fakecoin.report.classroom import heading, roster
+from fakecoin.report.html import tag
 from fakecoin.ui.classroom.judging import standing_text
-from fakecoin.ui.classroom.markup import Html, heading, roster, tag
 from fakecoin.ui.classroom.plot import LARGE_CLASS, Dots, show_plot
 from fakecoin.wording import counted
 
@@ -91,7 +93,7 @@ def _by_guess(results: Sequence[Result]) -> dict[Guess, list[Result]]:
     return {guess: [result for result in ranked if result.guess is guess] for guess in Guess}
 
 
-def _sorted_names(results: Sequence[Result], *, truth: bool) -> Html:
+def _sorted_names(results: Sequence[Result], *, truth: bool) -> Markup:
     """The class in three groups. With ``truth`` each name turns over where it stands."""
     turns = iter(np.linspace(0, 1, len(results)))
     sections = []
@@ -106,7 +108,7 @@ def _sorted_names(results: Sequence[Result], *, truth: bool) -> Html:
     return tag("div", "class-groups", *sections)
 
 
-def _chip(result: Result, turn: float, *, truth: bool) -> Html:
+def _chip(result: Result, turn: float, *, truth: bool) -> Markup:
     """``turn``, from 0 to 1, says when in the slide's animation it appears."""
     if truth:
         tone, label = ("fake", "faked") if result.faked else ("real", "coin")

@@ -1,6 +1,7 @@
 """The instructor's screen, made for a projector: the lobby, then the reveal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import streamlit as st
 
@@ -11,8 +12,7 @@ from fakecoin.ui.classroom.connection import door, redraw_when, waiting_for_stor
 from fakecoin.ui.classroom.keyring import keep_secret, unlock
 from fakecoin.ui.classroom.lobby import lobby
 from fakecoin.ui.classroom.manage import manage_button
-from fakecoin.ui.classroom.markup import use_styles
-from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.frame import add_style, reporting_errors
 from fakecoin.ui.text import plain
 
 POLL_SECONDS = 2
@@ -27,7 +27,7 @@ _STEP_NAMES = {
 
 
 def instructor_screen(code: str) -> None:
-    use_styles("projector")
+    add_style(*map(Path(__file__).with_name, ("shared.css", "projector.css")))
     with waiting_for_storage():
         instructor = unlock(code)
         if instructor is None:

@@ -21,10 +21,6 @@ def urls_for_phones() -> list[str]:
     return phone_urls(st.context.url or "", st.get_option("server.address"))
 
 
-def join_link(page_url: str, code: str) -> str:
-    return f"{page_url}?room={code}"
-
-
 def secret_link(code: str, secret: str) -> str:
     page_url = next(iter(urls_for_phones()), st.context.url)
     return f"{page_url}?teach={code}{_SECRET_MARK}{secret}"

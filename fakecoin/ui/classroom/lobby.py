@@ -5,12 +5,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-import segno
 import streamlit as st
+from markupsafe import Markup
 
 from fakecoin.classroom import Entry, Instructor, Room, Stage
+from fakecoin.classroom.address import join_link
+from fakecoin.report.classroom import heading, invitation, large_code, roster
+from fakecoin.report.html import tag
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.markup import Html, heading, roster, tag
 from fakecoin.ui.frame import reporting_errors
 
 REFRESH_SECONDS = 1
@@ -20,34 +22,20 @@ FITS_ON_SCREEN = 120
 
 
 def lobby(instructor: Instructor, room: Room) -> None:
-    invitation, progress = st.columns([2, 3], gap="large")
-    with invitation:
+    joining, progress = st.columns([2, 3], gap="large")
+    with joining:
         _invite(room)
     with progress:
         _show_progress(instructor)
 
 
-def invitation(page_url: str, code: str) -> Html:
-    """The QR code, with the address and the code for those who would rather type."""
-    qr = segno.make_qr(links.join_link(page_url, code), error="m")
-    image = Html(f'<img alt="QR code to join" src="{qr.svg_data_uri(scale=8, light="white")}">')
-    address = tag("b", "", page_url.removeprefix("https://"))
-    words = tag("p", "", "or go to ", address, " and enter")
-    return tag("div", "class-invitation", image, words, _large_code(code))
-
-
-def _large_code(code: str) -> Html:
-    half = len(code) // 2
-    return tag("div", "class-code", tag("span", "", code[:half]), tag("span", "", code[half:]))
-
-
 def _invite(room: Room) -> None:
     urls = links.urls_for_phones()
     if room.stage is not Stage.OPEN:
-        st.html(_large_code(room.code))
+        st.html(large_code(room.code))
         st.info("The room is closed: nobody can join or add flips until you reopen it.")
     elif not urls:
-        st.html(_large_code(room.code))
+        st.html(large_code(room.code))
         _explain_localhost(room)
     else:
         place = st.empty()
@@ -68,7 +56,7 @@ def _explain_localhost(room: Room) -> None:
         icon=":material/wifi_off:",
     )
     st.code("fakecoin --host 0.0.0.0", language=None)
-    st.link_button("Join from this computer", links.join_link(st.context.url or "", room.code))
+    st.link_button("Join from this computer", join_link(st.context.url or "", room.code))
 
 
 @st.fragment(run_every=REFRESH_SECONDS)
@@ -100,7 +88,7 @@ def _still_arriving(room: Room, entries: Sequence[Entry]) -> list[Entry]:
     return shown
 
 
-def _chip(entry: Entry, length: int) -> Html:
+def _chip(entry: Entry, length: int) -> Markup:
     state = "finished" if len(entry.flips) == length else ""
     return tag(
         "li", f"filling {state}", tag("bdi", "", entry.nickname), done=len(entry.flips) / length

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from markupsafe import Markup
 
 from fakecoin.classroom import Entry, Room, Stage, Student
 from fakecoin.classroom.results import Guess, Result, best_fakers, switch_rate
 from fakecoin.detect.habits import find_tells
 from fakecoin.detect.live import MIN_FLIPS, chance_text
 from fakecoin.flips import longest_run, parse_flips
+from fakecoin.report.classroom import flip_tape
+from fakecoin.report.html import tag
 from fakecoin.ui.classroom.judging import judged
-from fakecoin.ui.classroom.markup import Html, flip_tape, tag
 from fakecoin.ui.handoff import open_in_game
 from fakecoin.ui.pad.entry import keys_since
 from fakecoin.wording import counted
@@ -86,10 +88,10 @@ def _show_verdict(room: Room, entry: Entry, results: Sequence[Result]) -> None:
         open_in_game(result.flips)
 
 
-def _card(tone: str, title: str, detail: str, *more: Html) -> None:
+def _card(tone: str, title: str, detail: str, *more: Markup) -> None:
     words = tag("h2", "", title), tag("p", "", detail)
     st.html(tag("div", f"class-card large {tone}", *words, *more))
 
 
-def _number(value: str, label: str) -> Html:
+def _number(value: str, label: str) -> Markup:
     return tag("div", "class-number", tag("b", "", value), label)

@@ -8,12 +8,12 @@ from fakecoin.classroom import Entry, Instructor, Room, Stage
 from fakecoin.classroom.results import Result, real_coins
 from fakecoin.detect.live import MIN_FLIPS
 from fakecoin.flips import Flips
+from fakecoin.report.classroom import heading
 from fakecoin.ui.classroom.export import offer_the_flips
 from fakecoin.ui.classroom.faker_slides import show_best_fakers, show_habits
 from fakecoin.ui.classroom.guess_slides import show_class, show_guesses, show_truth
 from fakecoin.ui.classroom.judging import judged
 from fakecoin.ui.classroom.keyring import offer_the_key
-from fakecoin.ui.classroom.markup import heading
 from fakecoin.ui.jobs import heavy_job
 
 

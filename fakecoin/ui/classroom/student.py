@@ -2,18 +2,19 @@
 
 import secrets
 from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 
 from fakecoin.classroom import Coin, Entry, Seat, Stage, Student, Task
 from fakecoin.classroom.room import MAX_NICKNAME
 from fakecoin.errors import InputError
+from fakecoin.report.html import tag
 from fakecoin.ui import store
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import door, redraw_when, visitor_address, waiting_for_storage
 from fakecoin.ui.classroom.entrance import ask_for_code
-from fakecoin.ui.classroom.markup import tag, use_styles
-from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.frame import add_style, reporting_errors
 from fakecoin.ui.pad.entry import entry_pad, stored_entry
 from fakecoin.ui.text import plain
 
@@ -32,7 +33,7 @@ _STARTS = {Coin.HEADS_UP: "H", Coin.TAILS_UP: "T"}
 
 
 def student_screen(code: str) -> None:
-    use_styles("phone")
+    add_style(*map(Path(__file__).with_name, ("shared.css", "phone.css")))
     token = _own_token()
     try:
         with waiting_for_storage():

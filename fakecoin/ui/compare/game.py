@@ -8,13 +8,13 @@ from fakecoin.detect.evaluation.comparison import false_alarm_levels
 from fakecoin.detect.registry import SHOWN_FIRST
 from fakecoin.flips import Flips, NamedSequence, parse_flips
 from fakecoin.report.comparison_panels import one_sequence
+from fakecoin.report.html import tape
 from fakecoin.simulate import PRESETS
 from fakecoin.ui import store
 from fakecoin.ui.compare.jobs import verdicts_on
 from fakecoin.ui.compare.report import choose_methods, show_panel
 from fakecoin.ui.frame import PAGES
 from fakecoin.ui.game.stored import last_game
-from fakecoin.ui.tape import tape
 
 MAX_CHARACTERS = 100_000
 _DRAWN_FLIPS = 400

@@ -5,7 +5,7 @@ import streamlit as st
 from fakecoin.detect.baselines.runs import HISTORICAL_RUN, required_run
 from fakecoin.detect.evaluation.recorded import recorded
 from fakecoin.detect.evaluation.results import Comparison
-from fakecoin.report.comparison_panels import html
+from fakecoin.report import html
 from fakecoin.simulate.runs import chance_of_no_run
 from fakecoin.ui.compare.report import show_report
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fakecoin.ui.lessons import evening_out, gamblers_fallacy, long_runs, real_tosses, spot_the_fake
+from fakecoin.ui.lessons import questions, spot_the_fake
 from fakecoin.ui.lessons.screen import Place, next_button
 from fakecoin.ui.linked import Choice
 
@@ -13,10 +13,10 @@ Screen = Callable[[Place], bool]
 
 LESSONS: dict[str, tuple[Screen, ...]] = {
     "Spot the fake": (spot_the_fake.spot_the_fake,),
-    "Long runs": (long_runs.longest, long_runs.vargas_trick),
-    "Gambler's fallacy": (gamblers_fallacy.gamblers_fallacy,),
-    "Evening out": (evening_out.evening_out,),
-    "Real tosses": (real_tosses.same_side_bias, real_tosses.tosses_to_see_it),
+    "Long runs": (questions.longest, questions.vargas_trick),
+    "Gambler's fallacy": (questions.gamblers_fallacy,),
+    "Evening out": (questions.evening_out,),
+    "Real tosses": (questions.same_side_bias, questions.tosses_to_see_it),
 }
 LESSON = Choice("lesson", "Spot the fake", list(LESSONS))
 CONTROLS = (LESSON, spot_the_fake.SET)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 import plotly.graph_objects as go
 import streamlit as st
+from markupsafe import Markup
 
+from fakecoin.report.html import tag
 from fakecoin.ui.charts import show_chart
 
 
@@ -38,17 +40,17 @@ class Question:
 def ask(question: Question, place: Place, picture: str = "") -> bool:
     """Show the question until it is answered; from then on recall it, and return True."""
     if not place.guesses:
-        st.html(f'<div class="ask">{picture}<p>{question.scene}</p><h1>{question.text}</h1></div>')
+        st.html(
+            tag("div", "ask", picture, tag("p", "", question.scene), tag("h1", "", question.text))
+        )
         with st.container(key="options", horizontal=True):
             for index, option in enumerate(question.options):
                 guess_button(option, index, place, shortcut=str(index + 1))
         return False
     guess = place.guesses[0]
     style, verdict = ("right", "Right") if guess == question.answer else ("wrong", "Not quite")
-    st.html(
-        f'<p class="recall"><b class="{style}">{verdict}</b> {question.text} '
-        f"You said: {question.options[guess]}.</p>"
-    )
+    said = f" {question.text} You said: {question.options[guess]}."
+    st.html(tag("p", "recall", tag("b", style, verdict), said))
     return True
 
 
@@ -64,12 +66,17 @@ def guess_button(label: str, index: int, place: Place, *, shortcut: str) -> None
 
 
 def headline(text: str) -> None:
-    st.html(f'<h1 class="answer">{text}</h1>')
+    st.html(tag("h1", "answer", text))
+
+
+def label(kind: str, name: str, detail: str) -> Markup:
+    """Under a sequence, to say whether it is "real" or "fake"."""
+    return tag("p", f"label {kind}", tag("b", "", name), f" {detail}")
 
 
 def moral(misconception: str, truth: str) -> None:
     """The two sentences to take away."""
-    st.html(f'<div class="moral"><p>{misconception}</p><p><b>{truth}</b></p></div>')
+    st.html(tag("div", "moral", tag("p", "", misconception), tag("p", "", tag("b", "", truth))))
 
 
 def next_button(label: str, action: Callable[[], None]) -> None:
@@ -81,19 +88,6 @@ def pick_size(label: str, sizes: Sequence[int], default: int) -> int:
     return st.segmented_control(
         label, sizes, default=default, required=True, format_func="{:,}".format, wrap=True
     )
-
-
-def line_name(text: str, x: float, y: float, position: str) -> dict[str, object]:
-    """A trace that names a line in place. A legend would not follow the text's size."""
-    return {
-        "type": "scatter",
-        "mode": "text",
-        "x": [x],
-        "y": [y],
-        "text": [f"<b>{text}</b>"],
-        "textposition": position,
-        "cliponaxis": False,
-    }
 
 
 def show_large(figure: go.Figure, key: str) -> None:

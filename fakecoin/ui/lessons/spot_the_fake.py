@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fakecoin.flips import count_switches, longest_run
-from fakecoin.lessons.spot_the_fake import FLIPS, ROUNDS, Pair, deal
-from fakecoin.ui.lessons.screen import Place, guess_button, headline, moral, next_button
+from fakecoin.lessons.coins import FLIPS, ROUNDS, Pair, deal
+from fakecoin.report.html import tag, tape
+from fakecoin.ui.lessons.screen import Place, guess_button, headline, label, moral, next_button
 from fakecoin.ui.linked import Number
-from fakecoin.ui.tape import tape
 
 LETTERS = "AB"
 SET = Number("set", 1, 1, 999_999, 1)
@@ -36,7 +36,7 @@ def _round(place: Place, pairs: Sequence[Pair]) -> None:
     else:
         headline("Which one is the fake?")
         about = "Both are simulated: one as a fair coin, one as a person making flips up."
-    st.html(f'<p class="about">Round {place.round + 1} of {ROUNDS}. {about}</p>')
+    st.html(tag("p", "about", f"Round {place.round + 1} of {ROUNDS}. {about}"))
 
     for side, column in enumerate(st.container(key="pair").columns(2, gap="large")):
         flips = pair.sides[side]
@@ -48,10 +48,8 @@ def _round(place: Place, pairs: Sequence[Pair]) -> None:
             kind, name = (
                 ("fake", "Simulated person") if side == pair.fake else ("real", "Fair coin")
             )
-            st.html(
-                f'<p class="label {kind}"><b>{LETTERS[side]}: {name}</b> '
-                f"{count_switches(flips)} switches, longest run {longest_run(flips)}</p>"
-            )
+            detail = f"{count_switches(flips)} switches, longest run {longest_run(flips)}"
+            st.html(label(kind, f"{LETTERS[side]}: {name}", detail))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(_scores(place, pairs))
         if is_guessed:
@@ -88,10 +86,10 @@ def _hits(place: Place, pairs: Sequence[Pair]) -> tuple[list[bool], list[bool]]:
 def _scores(place: Place, pairs: Sequence[Pair], style: str = "") -> str:
     rows = []
     for name, hits in zip(("You", "Detector"), _hits(place, pairs), strict=True):
-        marks = ['<i class="right">✓</i>' if hit else '<i class="wrong">✕</i>' for hit in hits]
-        marks += ["<i></i>"] * (ROUNDS - len(hits))
-        rows.append(f"<p><b>{name}: {sum(hits)}</b><span>{''.join(marks)}</span></p>")
-    return f'<div class="scores {style}">{"".join(rows)}</div>'
+        marks = [tag("i", "right", "✓") if hit else tag("i", "wrong", "✕") for hit in hits]
+        marks += [tag("i", "")] * (ROUNDS - len(hits))
+        rows.append(tag("p", "", tag("b", "", f"{name}: {sum(hits)}"), tag("span", "", *marks)))
+    return tag("div", f"scores {style}", *rows)
 
 
 def _restart(place: Place) -> None:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from fakecoin.flips import Flips, NamedSequence, count_switches, longest_run
+from fakecoin.report.html import tape
 from fakecoin.ui import handoff
 from fakecoin.ui.simulator.controls import reseed
 from fakecoin.ui.simulator.settings import Settings, describe, preset_title
-from fakecoin.ui.tape import tape
 
 
 def show_sequence(settings: Settings, batch: Flips) -> None:

@@ -8,10 +8,11 @@ from fakecoin.detect.registry import SHOWN_FIRST
 from fakecoin.flips import Flips, Floats, longest_run
 from fakecoin.lessons.race import checkpoints, race
 from fakecoin.report import simulator as report
-from fakecoin.reproduce import Table, reproduce
+from fakecoin.report.html import Bar, bar_chart
+from fakecoin.report.reproduction import PaperTable, paper_tables
+from fakecoin.reproduce import reproduce
 from fakecoin.simulate.experiment import SEQUENCES, Experiment, Outcome, mean_run_counts, run
 from fakecoin.simulate.runs import expected_runs_at_least, usual_longest_run
-from fakecoin.ui.bars import Bar, bars
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.linked import Choice
@@ -23,7 +24,7 @@ VIEW = Choice("show", "Overview", ("Overview", "Habits", "Limits", "Replication"
 _RUN_LENGTHS = ("1", "2", "3", "4", "5", "6", "7+")
 
 # The same for every visitor, so it is worked out once. Streamlit's caches cannot show progress.
-_papers_tables: list[Table] = []
+_papers_tables: list[PaperTable] = []
 
 
 def show_view(settings: Settings, experiment: Experiment) -> None:
@@ -76,7 +77,7 @@ def _show_runs(batch: Flips) -> None:
     coin = -np.diff(expected_runs_at_least(flips, range(1, len(_RUN_LENGTHS) + 1)), append=0)
     st.subheader("How long are its runs?", anchor=False)
     key = report.legend(solid="this source", hollow="a fair coin")
-    st.html(f"{key}{bars(_bars(ours), _bars(coin), axis='Length of the run')}")
+    st.html(key + bar_chart(_bars(ours), _bars(coin), axis="Length of the run"))
     low, high = np.quantile(longest_run(batch), [0.05, 0.95], method="inverted_cdf")
     coin_low, coin_high = usual_longest_run(flips)
     st.caption(
@@ -132,8 +133,8 @@ def _show_paper() -> None:
     if not _papers_tables and offer.button("Recompute the tables (a few seconds)", type="primary"):
         offer.empty()
         with heavy_job("Recomputing the paper's tables…") as progress:
-            _papers_tables[:] = reproduce(progress=progress).tables()
+            _papers_tables[:] = paper_tables(reproduce(progress=progress))
     for table in _papers_tables:
         st.subheader(table.title, anchor=False)
         st.markdown(f"{table.about} {table.finding}")
-        st.html(report.figures_table(table.headings, table.rows))
+        st.html(table.html())

@@ -11,7 +11,7 @@ from fakecoin.files.export import study_to_csv, tables_to_xlsx
 from fakecoin.report.study import figures, panels, sentences
 from fakecoin.report.study.panels import Panel, Progress
 from fakecoin.report.study.plans import plan_words
-from fakecoin.report.study.tables import Table, all_tables
+from fakecoin.report.study.tables import ResultTable, all_tables
 from fakecoin.report.study.toss_rows import MOST_ROWS, tosses_to_csv
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.planning import Plan
@@ -101,7 +101,7 @@ class StudyViews:
     def downloads(self) -> None:
         # The audit and its detector are slow to import.
         from fakecoin.report.study.document import html_report
-        from fakecoin.ui.audit.running import audit_of, with_recodings
+        from fakecoin.ui.audit import audit_of, with_recodings
 
         chosen, analysis = self._chosen, self._analysis
         name = "simulated-tosses" if chosen.source == "simulated" else "tosses"
@@ -189,7 +189,7 @@ def _draw(panel: Panel) -> None:
         _draw_table(panel.table)
 
 
-def _draw_table(table: Table) -> None:
+def _draw_table(table: ResultTable) -> None:
     formats = {
         heading: st.column_config.NumberColumn(format=f"%,.{decimals}f")
         for heading, decimals in table.columns.items()

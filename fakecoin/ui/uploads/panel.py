@@ -8,7 +8,7 @@ import streamlit as st
 from fakecoin.files import Account, QuestionError
 from fakecoin.files.account import NO_STARTS
 from fakecoin.report.reading import cautions, details, names_in, totals
-from fakecoin.ui.tape import add_style
+from fakecoin.ui.frame import add_style
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.corrections import (
     START_ANSWERS,
