@@ -3,16 +3,20 @@
 Each time runs from the key event's timestamp to the end of the first frame that covers the flip.
 """
 
+import json
 import sys
 import tempfile
 import time
 from contextlib import chdir
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from fakecoin.flips import to_text
+from fakecoin.game.history import Played
 from fakecoin.simulate import IdealCoin
+from tests.browser.visitor import storage
 from tests.chromium import LAPTOP, chromium
 from tests.server import AppServer
 
@@ -61,10 +65,20 @@ def delays(page, node, shown, *, keys=KEYS, wait_for_each=False):
     return np.subtract(*page.evaluate("[painted, pressed]"))
 
 
-def pad_delays(browser, url, opponent, first_flip, view):
-    page = browser.new_page(**LAPTOP)
+def history(flips):
+    """Earlier rounds of 100 flips, as the browser keeps them."""
+    rounds = IdealCoin().sample(flips, rng=1).reshape(-1, 100) if flips else []
+    games = (
+        Played(number, to_text(one), 100, "learned", "typed", lasted=100)
+        for number, one in enumerate(rounds, start=-len(rounds))
+    )
+    return {"history": json.dumps(list(map(asdict, games)))}
+
+
+def pad_delays(browser, url, opponent, first_flip, view, remembered):
+    page = browser.new_page(**LAPTOP, **storage(url, history(remembered)))
     page.goto(url)
-    for choice in ("Free play", opponent, view, "Paste flips"):
+    for choice in ("Survival", opponent, view, "Paste flips"):
         page.get_by_role("button", name=choice, exact=True).click()
     page.get_by_label("Flips to add").fill(coin_flips(first_flip))
     page.get_by_role("button", name="Add these flips").click()
@@ -94,7 +108,7 @@ def plain_delays(browser, *options):
 
 def report(name, measured):
     median, p95 = np.percentile(measured, [50, 95])
-    print(f"{name:58} median {median:6.1f} ms, p95 {p95:6.1f} ms")
+    print(f"{name:70} median {median:6.1f} ms, p95 {p95:6.1f} ms")
     return median
 
 
@@ -104,15 +118,16 @@ def main():
         with AppServer() as app:
             medians = [
                 report(
-                    f"{opponent}, from flip {first:,}, view {view!r}",
-                    pad_delays(browser, app.url, opponent, first, view),
+                    f"{opponent}, from flip {first:,}, view {view!r}, {remembered:,} remembered",
+                    pad_delays(browser, app.url, opponent, first, view, remembered),
                 )
-                for opponent, first, view in (
-                    ("Learned filter", 20, "Game"),
-                    ("Learned filter", 2000, "Game"),
-                    ("Learned filter", 20, "Inside the filter"),
-                    ("Paper's filter", 20, "Game"),
-                    ("Paper's filter", 2000, "Game"),
+                for opponent, first, view, remembered in (
+                    ("Learned filter", 20, "Game", 0),
+                    ("Learned filter", 20, "Game", 10_000),
+                    ("Learned filter", 2000, "Game", 0),
+                    ("Learned filter", 20, "Inside the filter", 0),
+                    ("Paper's filter", 20, "Game", 0),
+                    ("Paper's filter", 2000, "Game", 0),
                 )
             ]
         for name, options in (

@@ -183,7 +183,7 @@ class PaperFilter(LiveDetector[PaperState]):
         gauges = [Gauge("Chance of heads, p", p, 0.5, 0.3, 0.7, f"{p:.1%}")]
         for lag, beta in enumerate(covariances, start=1):
             label = f"Copies the flip {lag} back, β{'₀₁₂₃₄₅₆₇₈'[lag]}"
-            gauges.append(Gauge(label, beta, 0, -0.6, 0.6, f"{beta:+.2f}"))
+            gauges.append(Gauge(label, beta, 0, -0.6, 0.6, f"{beta:+z.2f}"))
         return Inside(dict(classes), gauges, _cloud(state))
 
     def _predict(

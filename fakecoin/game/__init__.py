@@ -1,1 +1,1 @@
-"""The game: rounds, what the opponent shows on each key, results and replay links."""
+"""The game: rounds, what the opponent shows on each key, history and replay links."""

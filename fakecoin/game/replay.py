@@ -1,22 +1,31 @@
 """Replay codes: a whole game in a link.
 
-Version 1 is ``1.<opponent>.<round length or free>.<flips>.<packed flips>.<checksum>``. The flips
-are packed eight to a byte in URL-safe base64; the checksum is the CRC-32 of all before it.
+    2.<opponent>.<round length, run or open>.<origin>.<sketch>.<flips>.<packed flips>.<checksum>
+    1.<opponent>.<round length or free>.<flips>.<packed flips>.<checksum>
+
+A survival run is ``open`` until it has ended. The flips are packed eight to a byte in URL-safe
+base64; the checksum is the CRC-32 of all before it.
 """
 
 import base64
 import re
 import zlib
+from typing import cast
 
 import numpy as np
 
 from fakecoin.errors import InputError
 from fakecoin.flips import parse_flips, to_text
-from fakecoin.game.round import Game
+from fakecoin.game.round import SKETCH_PATTERN, Game, Origin
 
 LINK_PARAMETER = "game"
 
-_CODE = re.compile(r"(1\.([a-z]+)\.(\d{1,4}|free)\.(\d{1,6})\.([\w-]*))\.([0-9a-f]{8})", re.ASCII)
+_FLIPS = r"(?P<count>\d{1,6})\.(?P<packed>[\w-]*)"
+_VERSIONS = (
+    r"2\.(?P<opponent>[a-z]+)\.(?P<length>\d{1,4}|run|open)\.(?P<origin>[a-z]+)"
+    rf"\.(?P<sketch>{SKETCH_PATTERN}|)\.{_FLIPS}",
+    rf"1\.(?P<opponent>[a-z]+)\.(?P<length>\d{{1,4}}|free)\.{_FLIPS}",
+)
 
 
 def to_code(game: Game) -> str:
@@ -24,26 +33,34 @@ def to_code(game: Game) -> str:
     >>> from_code(to_code(Game("HTTH"))).flips
     'HTTH'
     """
-    packed = base64.urlsafe_b64encode(np.packbits(parse_flips(game.flips)).tobytes())
-    body = f"1.{game.opponent}.{game.length or 'free'}.{len(game.flips)}.{packed.decode()}"
+    packed = base64.urlsafe_b64encode(np.packbits(parse_flips(game.flips)).tobytes()).decode()
+    length = game.length or ("run" if game.finished else "open")
+    body = f"2.{game.opponent}.{length}.{game.origin}.{game.sketch}.{len(game.flips)}.{packed}"
     body = body.rstrip("=")
     return f"{body}.{_checksum(body)}"
 
 
 def from_code(code: str) -> Game:
     damaged = InputError("This replay link is damaged or cut short. Ask for the whole link again.")
-    match = _CODE.fullmatch(code)
-    if not match:
+    body, _, checksum = code.rpartition(".")
+    match = next(filter(None, (re.fullmatch(one, body, re.ASCII) for one in _VERSIONS)), None)
+    if not match or checksum != _checksum(body):
         raise damaged
-    body, opponent, length, count, packed, checksum = match.groups()
-    byte_count = -(-int(count) // 8)
-    if checksum != _checksum(body) or len(packed) != -(-4 * byte_count // 3):
+    fields = {"origin": "replay", "sketch": ""} | match.groupdict()
+    count, packed, length = int(fields["count"]), fields["packed"], fields["length"]
+    byte_count = -(-count // 8)
+    if len(packed) != -(-4 * byte_count // 3):
         raise damaged
     bits = np.unpackbits(np.frombuffer(base64.urlsafe_b64decode(packed + "=="), np.uint8))
-    flips = to_text(bits[: int(count)].view(np.int8))
-    if length == "free":
-        return Game(flips, None, opponent, "replay", stopped=bool(flips))
-    return Game(flips, int(length), opponent, "replay")
+    return Game(
+        to_text(bits[:count].view(np.int8)),
+        int(length) if length.isdigit() else None,
+        fields["opponent"],
+        cast(Origin, fields["origin"]),
+        stopped=count > 0 and length in ("run", "free"),
+        shared=True,
+        sketch=fields["sketch"],
+    )
 
 
 def _checksum(body: str) -> str:

@@ -1,17 +1,25 @@
 """A live detector following one player's flips, with undo and look-ahead."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from fakecoin.detect.live import LOG_CAUGHT, FilterState, Inside, LiveDetector
+from fakecoin.detect.base import Trick
+from fakecoin.detect.live import LOG_CAUGHT, TIE, FilterState, Inside, LiveDetector
 from fakecoin.flips import parse_flips
 
 _CHECKPOINT_EVERY = 100
-_TIE = 1e-9
+
+Line: TypeAlias = Sequence[float]
+"""The log evidence that catches at each flip of a round. Empty, it is 20:1 for ever."""
+
+
+def line_at(line: Line, flip: int) -> float:
+    return line[flip - 1] if 0 < flip <= len(line) else LOG_CAUGHT
 
 
 class Standing(NamedTuple):
@@ -24,16 +32,23 @@ class Standing(NamedTuple):
     """What the detector expected the last flip to be; empty if it had no leaning."""
     guesses: int = 0
     hits: int = 0
+    trick: Trick | None = None
+    """The last one named since the catch."""
 
-    def after(self, flip: str, p_heads: float, log_evidence: float) -> "Standing":
-        guess = "" if abs(p_heads - 0.5) < _TIE else "TH"[p_heads > 0.5]
+    def after(
+        self, flip: str, p_heads: float, log_evidence: float, trick: Trick | None, line: Line
+    ) -> "Standing":
+        guess = "" if abs(p_heads - 0.5) < TIE else "TH"[p_heads > 0.5]
+        touches = log_evidence >= line_at(line, self.flips + 1)
+        caught_at = self.caught_at or (self.flips + 1 if touches else None)
         return Standing(
             self.flips + 1,
             log_evidence,
-            self.caught_at or (self.flips + 1 if log_evidence >= LOG_CAUGHT else None),
+            caught_at,
             guess,
             self.guesses + bool(guess),
             self.hits + (guess == flip),
+            (trick or self.trick) if caught_at else None,
         )
 
 
@@ -42,6 +57,7 @@ class Watch:
     """Immutable, so a rerun that is interrupted halfway leaves nothing broken."""
 
     detector: LiveDetector[Any]
+    line: Line
     flips: str
     standings: tuple[Standing, ...]
     """One for each prefix of the flips, the empty one included."""
@@ -50,9 +66,9 @@ class Watch:
     """Earlier states to go back to, so that undo costs the same in a game of any length."""
 
     @classmethod
-    def start(cls, detector: LiveDetector[Any]) -> Self:
+    def start(cls, detector: LiveDetector[Any], line: Line = ()) -> Self:
         state = detector.start()
-        return cls(detector, "", (Standing(),), state, (state,))
+        return cls(detector, line, "", (Standing(),), state, (state,))
 
     def follow(self, flips: str) -> Self:
         """Move to these flips, computing only what differs from the current ones."""
@@ -75,10 +91,12 @@ class Watch:
         _, trace = self.detector.advance(branches, parse_flips("".join(paths)).reshape(-1, depth))
         tree = {"": self.standings[-1]}
         rows = zip(paths, trace.p_heads.tolist(), trace.log_evidence.tolist(), strict=True)
-        for path, p_heads, evidence in rows:
+        for row, (path, p_heads, evidence) in enumerate(rows):
             for at, flip in enumerate(path):
                 if path[: at + 1] not in tree:
-                    tree[path[: at + 1]] = tree[path[:at]].after(flip, p_heads[at], evidence[at])
+                    tree[path[: at + 1]] = tree[path[:at]].after(
+                        flip, p_heads[at], evidence[at], trace.trick(row, at), self.line
+                    )
         del tree[""]
         return tree
 
@@ -92,12 +110,15 @@ class Watch:
             room = _CHECKPOINT_EVERY - standings[-1].flips % _CHECKPOINT_EVERY
             part, left = left[:room], left[room:]
             state, trace = self.detector.advance(state, parse_flips(part)[None])
-            for step in zip(
-                part, trace.p_heads[0].tolist(), trace.log_evidence[0].tolist(), strict=True
-            ):
-                standings.append(standings[-1].after(*step))
+            p_heads, evidence = trace.p_heads[0].tolist(), trace.log_evidence[0].tolist()
+            for at, flip in enumerate(part):
+                standings.append(
+                    standings[-1].after(
+                        flip, p_heads[at], evidence[at], trace.trick(0, at), self.line
+                    )
+                )
             if len(part) == room:
                 checkpoints.append(state)
         return type(self)(
-            self.detector, self.flips + more, tuple(standings), state, tuple(checkpoints)
+            self.detector, self.line, self.flips + more, tuple(standings), state, tuple(checkpoints)
         )

@@ -1,10 +1,16 @@
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import get_args
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fakecoin.errors import InputError
 from fakecoin.game.replay import from_code, to_code
-from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, Game
+from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, Game, Origin
+from fakecoin.ui.game.answer import Player, answer
 
 
 def test_pasting_more_than_a_round_drops_nothing():
@@ -29,15 +35,28 @@ def test_a_coin_finishes_the_round_and_owns_it_only_if_it_flipped_it_all():
 
 
 @given(
-    st.text("HT", max_size=100), st.sampled_from([100, 200, None]), st.sampled_from([*OPPONENTS])
+    st.text("HT", max_size=100),
+    st.sampled_from([100, 137, None]),
+    st.sampled_from([*OPPONENTS]),
+    st.sampled_from(get_args(Origin)),
+    st.booleans(),
 )
-def test_a_link_carries_the_game(flips, length, opponent):
-    opened = from_code(to_code(Game(flips, length, opponent)))
-    assert (opened.flips, opened.length, opened.opponent) == (flips, length, opponent)
+def test_a_link_carries_the_game(flips, length, opponent, origin, stops):
+    game = Game(flips, length, opponent, origin, stopped=stops and bool(flips) and not length)
+    assert from_code(to_code(game)) == replace(game, shared=True)
 
 
-def test_a_version_1_link_keeps_opening():
-    assert from_code("1.paper.50.10.nQA.1a66cc0a") == Game("HTTHHHTHTT", 50, "paper", "replay")
+@pytest.mark.parametrize("link", json.loads(Path(__file__).with_name("links-v1.json").read_text()))
+def test_a_link_of_the_first_release_keeps_opening(link):
+    game = from_code(link["code"])
+    assert (game.flips, game.length, game.opponent) == (
+        link["flips"],
+        link["length"],
+        link["opponent"],
+    )
+    reply = answer({"game": asdict(game), "have": 0}, Player())
+    assert reply["origin"] == "replay"
+    assert bool(reply["result"]) == (link["length"] in (None, len(link["flips"])))
 
 
 def test_any_cut_or_slip_in_a_link_is_noticed():

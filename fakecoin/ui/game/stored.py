@@ -8,7 +8,7 @@ from fakecoin.game.replay import LINK_PARAMETER, from_code
 from fakecoin.ui import store
 
 GAME = "game"
-ROUNDS = "rounds"
+HISTORY = "history"
 
 
 def last_game() -> str:

@@ -5,34 +5,42 @@ from pathlib import Path
 
 import streamlit as st
 
+from fakecoin.detect.live import MAX_REMEMBERED_FLIPS, MAX_REMEMBERED_RUNS
 from fakecoin.errors import InputError
 from fakecoin.game.replay import LINK_PARAMETER, from_code
 from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, ROUND_LENGTHS, Game
+from fakecoin.report.game import ORIGIN_BADGES
+from fakecoin.report.tricks import TRICK_SENTENCES
+from fakecoin.ui import store
 from fakecoin.ui.frame import PAGES
-from fakecoin.ui.game.answer import answer
-from fakecoin.ui.game.stored import GAME, ROUNDS
+from fakecoin.ui.game.answer import Player, answer
+from fakecoin.ui.game.stored import GAME, HISTORY
 from fakecoin.ui.pad.mount import Message, pad_view, wire
 
 _WEB = Path(__file__).with_name("web")
+_SCRIPTS = ("frames", "curve", "inside", "result", "history", "share", "game")
 _view = pad_view(
     "game_pad",
     html=_WEB / "game.html",
     css=[_WEB / "game.css"],
-    js=[_WEB / f"{name}.js" for name in ("frames", "curve", "inside", "result", "share", "game")],
+    js=[_WEB / f"{name}.js" for name in _SCRIPTS],
 )
 
 
 def game_pad() -> None:
     settings = {
-        "names": {"game": GAME, "rounds": ROUNDS},
+        "names": {"game": GAME, "history": HISTORY},
         "newGame": asdict(Game()),
         "opponents": OPPONENTS,
         "lengths": ROUND_LENGTHS,
         "maxFlips": MAX_GAME_FLIPS,
+        "maxKept": {"games": MAX_REMEMBERED_RUNS, "flips": MAX_REMEMBERED_FLIPS},
+        "badges": ORIGIN_BADGES,
+        "tricks": TRICK_SENTENCES,
         "linkParameter": LINK_PARAMETER,
     }
     _view(key="view-game", data=[settings, _linked_game()])
-    wire("game", lambda request: answer(request, st.session_state.setdefault("watches", {})))
+    wire("game", lambda request: answer(request, store.remembered("player", None, Player)))
 
 
 def compare_link() -> None:

@@ -8,9 +8,13 @@ function drawScale(parts, scale) {
     guide.style.bottom = `${100 * height}%`;
     return guide;
   });
-  parts.guides.replaceChildren(...guides);
-  const line = 100 * scale.guides[0][0];
-  parts.danger.style.inset = scale.danger_above ? `0 0 ${line}% 0` : `${100 - line}% 0 0 0`;
+  const label = element("div", "guide label", element("span", "", scale.label));
+  label.style.bottom = `${100 * scale.line[0]}%`;
+  parts.guides.replaceChildren(label, ...guides);
+  const points = scale.line.map((height, at) => `${(1000 * at) / (scale.line.length - 1)},${1000 - 1000 * height}`).join(" ");
+  const edge = scale.danger_above ? 0 : 1000;
+  parts.redLine.setAttribute("points", points);
+  parts.danger.setAttribute("points", `0,${edge} ${points} 1000,${edge}`);
 }
 
 // Draws frames[0..last] on an axis of `span` flips.

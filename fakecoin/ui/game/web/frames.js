@@ -45,6 +45,6 @@ class Frames {
 }
 
 // In the order of game.opponents.Frame.
-function named([headline, remark, detail, height, caughtAt, pFaker]) {
-  return { headline, remark, detail, height, caughtAt, pFaker };
+function named([headline, remark, detail, height, caughtAt, pFaker, trick]) {
+  return { headline, remark, detail, height, caughtAt, pFaker, trick };
 }

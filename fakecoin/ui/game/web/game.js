@@ -2,8 +2,6 @@ const KEYS_PER_REQUEST = 2;
 const IDLE_MS = 400;
 const PLAYBACK_MS = 2200;
 const MESSAGE_MS = 8000;
-const MAX_ROUNDS = 30;
-const ORIGIN_BADGES = { typed: "", practice: "Practice", coin: "Practice: a real coin", replay: "Replay" };
 
 // Plays the game in the store, which has the shape of game.round.Game, and paints the frames that
 // Python sends for it. A replay is shown in its place while the address names one.
@@ -14,17 +12,20 @@ class GamePad {
   replay = null;
   replayCode = null;
   playhead = Infinity;
+  sentStamp = null; // Of the history that Python holds.
+  history = { records: [], habits: [], games: [] }; // As Python words it.
 
   constructor(root, settings) {
     Object.assign(this, { root, settings, parts: partsOf(root) });
+    this.played = new PlayedGames(settings.names.history, settings.maxKept);
     this.link = new Link("game", root, {
-      request: () => ({ game: this.game, have: this.frames.list.length, inside: this.kept.showInside, ...this.errand }),
+      request: () => this.request(),
       onReply: (reply, request) => this.receive(reply, request),
       onSilence: () => this.say("Waiting for the server. Carry on: no flip is lost."),
     });
     this.bindControls();
     this.load();
-    store.follow(root, () => this.load() || this.drawControls());
+    store.follow(root, () => this.load() || (this.played.load() && this.link.sync()));
     listen(root, window, "popstate", () => this.followAddress());
   }
 
@@ -37,8 +38,17 @@ class GamePad {
     return flips !== "" && (stopped || flips.length >= (length ?? this.settings.maxFlips));
   }
 
-  get rounds() {
-    return store.readJson(this.settings.names.rounds) ?? [];
+  // The frame for the game as it stands, if Python has sent it.
+  get frame() {
+    return this.frames.list[this.game.flips.length];
+  }
+
+  // The last frame is always asked for again, since finishing may change it.
+  request() {
+    const { game, played } = this;
+    const have = Math.min(this.frames.list.length, game.flips.length);
+    const history = played.stamp === this.sentStamp ? {} : { history: played.games };
+    return { game, have, inside: this.kept.showInside, stamp: played.stamp, ...history, ...this.errand };
   }
 
   bindControls() {
@@ -53,19 +63,23 @@ class GamePad {
     const restart = move(() => this.restart());
     listenForPresses([[parts.H, heads], [parts.T, tails], [parts.undo, undo]]);
     listenForKeys(this.root, (key) => {
+      if (this.finished && key.startsWith("arrow")) return void focusPage();
       if (USUAL_KEYS.has(key)) return USUAL_KEYS.get(key) === "H" ? heads : tails;
       if (key === "backspace") return undo;
       if (key === "enter" && this.finished) return restart;
     });
     listenOutsideFields(this.root, "paste", (event) => this.paste(event.clipboardData.getData("text")));
-    parts.again.onclick = parts.restart.onclick = restart;
+    parts.again.onclick = parts.beat.onclick = parts.restart.onclick = restart;
     parts.finish.onclick = move(() => this.change({ stopped: true }));
     parts.download.onclick = move(() => downloadFlips(this.game.flips));
     parts.coin.onclick = () => this.ask({ coin: true });
+    // Safari opens the clipboard only within the click, so an answer at hand is used at once.
     parts.share.onclick = () => {
       this.sharing = true;
-      this.link.sync();
+      if (this.answer) this.share();
+      else this.link.sync();
     };
+    parts.forget.onclick = () => confirm("Forget all your games, scores and habits?") && this.forget();
     parts.paste.onclick = () => {
       parts.pasteForm.hidden = !parts.pasteForm.hidden;
       parts.pasteText.focus();
@@ -77,10 +91,10 @@ class GamePad {
     // A clicked button that kept the focus would take the next Enter or Space.
     this.root.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 
-    const lengths = [...settings.lengths.map((length) => [length, length]), [null, "Free play"]];
+    const lengths = [...settings.lengths.map((length) => [length, length]), [null, "Survival"]];
     const views = [[false, "Game"], [true, "Inside the filter"]];
-    this.showLength = choice(parts.lengths, lengths, move((length) => this.chooseLength(length)));
-    this.showOpponent = choice(parts.opponents, Object.entries(settings.opponents), move((opponent) => this.change({ opponent })));
+    this.showLength = choice(parts.lengths, lengths, move((length) => this.choose({ length })));
+    this.showOpponent = choice(parts.opponents, Object.entries(settings.opponents), move((opponent) => this.choose({ opponent })));
     this.showView = choice(parts.views, views, move((showInside) => this.keep({ showInside })));
   }
 
@@ -90,8 +104,11 @@ class GamePad {
     const text = store.read(names.game);
     if (text === this.text) return false;
     // `replaced` is the round before this one, which Undo brings back while the flips are `since`.
-    const fresh = { game: newGame, length: newGame.length, replaced: null, since: "", showInside: false };
-    Object.assign(this, { text, kept: { ...fresh, ...store.readJson(names.game) } });
+    // `length` and `opponent` are the player's choices, which a game that has ended no longer takes.
+    const { length, opponent } = newGame;
+    const kept = { length, opponent, replaced: null, since: "", showInside: false, ...store.readJson(names.game) };
+    Object.assign(this, { text, kept: { ...kept, game: { ...newGame, ...kept.game } } });
+    this.played.load();
     this.show();
     return true;
   }
@@ -104,18 +121,38 @@ class GamePad {
     this.show(playFrom);
   }
 
+  // A catch stands, whatever turns the game into practice afterwards.
   change(changes, playFrom) {
     const game = { ...this.game, ...changes };
-    if (!this.replay) return this.keep({ game }, playFrom);
-    this.replay = game;
-    this.show(playFrom);
+    if (game.origin !== this.game.origin && this.game.origin === "typed") this.record();
+    this.keep({ game }, playFrom);
   }
 
   // The only way in which a round ends up out of play.
   replace(game, playFrom) {
     this.leaveReplay();
+    this.record();
     const { game: own, replaced } = this.kept;
-    this.keep({ game, replaced: own.flips ? own : replaced, since: game.flips }, playFrom);
+    const number = 1 + Math.max(own.number, this.played.games.at(-1)?.number ?? 0);
+    const next = { ...game, number, shared: false, sketch: "" };
+    this.keep({ game: next, replaced: own.flips ? own : replaced, since: game.flips }, playFrom);
+  }
+
+  // Notes the player's own game as far as it has got.
+  record({ origin, code } = { origin: this.game.origin, code: "" }) {
+    const { number, flips, length, opponent } = this.game;
+    if (!flips) return;
+    const caughtAt = this.frames.list.at(-1)?.caughtAt;
+    const lasted = caughtAt ? caughtAt - 1 : this.finished && this.frame ? flips.length : null;
+    this.played.add({ number, flips, length, opponent, origin, lasted, caught: Boolean(caughtAt), code });
+  }
+
+  forget() {
+    this.leaveReplay();
+    this.played.forget();
+    const { length, opponent, game } = this.kept;
+    this.keep({ game: { ...this.settings.newGame, length, opponent, number: game.number + 1 }, replaced: null, since: "" });
+    this.say("It has forgotten you.", { lasting: true });
   }
 
   // `linked` is what Python read in the address, which may have changed since.
@@ -124,7 +161,8 @@ class GamePad {
     const named = linked?.code === this.addressedCode ? linked : null;
     if ((named?.code ?? null) === this.replayCode) return;
     Object.assign(this, { replay: named?.game ?? null, replayCode: named?.code ?? null });
-    this.show(this.replay ? 0 : Infinity);
+    if (this.replay && !this.kept.game.flips.startsWith(this.replay.flips)) this.played.addSeen(this.replay);
+    this.show();
     if (named?.error) this.say(named.error, { lasting: true });
   }
 
@@ -139,33 +177,46 @@ class GamePad {
   flip(side) {
     if (this.finished) return this.playhead < Infinity && this.show();
     if (this.replay) this.replace({ ...this.replay, origin: "practice" });
+    // What is typed after undoing everything is a new game, and counts.
+    if (!this.game.flips && this.game.origin !== "typed") this.replace({ ...this.game, origin: "typed" });
     const { flips, origin } = this.game;
     flash(this.parts[side]);
-    this.change({ flips: flips + side, origin: !flips || origin === "typed" ? "typed" : "practice" });
+    this.change({ flips: flips + side, origin: origin === "typed" ? "typed" : "practice" });
   }
 
   undo() {
     const { game, replaced, since } = this.kept;
     if (this.replay) this.leaveReplay();
-    else if (replaced && game.flips === since) this.keep({ game: replaced, length: replaced.length, replaced: null });
-    else if (game.stopped) this.change({ stopped: false });
-    else if (game.flips) this.change({ flips: game.flips.slice(0, -1), origin: "practice" });
+    else if (replaced && game.flips === since) this.keep({ game: replaced, length: replaced.length, opponent: replaced.opponent, replaced: null });
+    else if (game.stopped && !this.frame?.caughtAt) this.change({ stopped: false });
+    else if (game.flips) this.change({ flips: game.flips.slice(0, -1), origin: "practice", stopped: false });
   }
 
-  // After a replay, the player's own unfinished round goes on.
+  // A finished replay is taken on under its own rules.
   restart() {
-    if (this.replay) {
-      this.leaveReplay();
-      if (!this.finished) return;
-    }
-    this.replace({ ...this.game, flips: "", origin: "typed", stopped: false, length: this.kept.length });
+    const challenge = this.replay && this.finished;
+    const { length, opponent } = challenge ? this.replay : this.kept;
+    const toBeat = challenge ? this.answer?.result.lasted : null;
+    this.replace({ ...this.settings.newGame, length, opponent, to_beat: toBeat ?? null });
+    this.keep({ length, opponent });
   }
 
-  chooseLength(length) {
-    const { game } = this.kept;
-    const fits = !this.replay && !this.finished && game.flips.length < (length ?? Infinity);
-    this.keep({ length, game: fits || !game.flips ? { ...game, length } : game });
-    if (length !== this.game.length) this.say(`The next round will be ${length ? `${length} flips` : "free play"}.`, { lasting: true });
+  // New rules never touch a game that has ended, and make one under way practice.
+  choose(choice) {
+    const { game, length, opponent } = this.kept;
+    const rules = { length, opponent, ...choice };
+    // Survival needs evidence, which the longest-run rule does not give.
+    if (rules.length === null && rules.opponent === "varga") {
+      const { newGame } = this.settings;
+      Object.assign(rules, "length" in choice ? { opponent: newGame.opponent } : { length: newGame.length });
+    }
+    this.keep(rules);
+    if (rules.length === this.game.length && rules.opponent === this.game.opponent) return;
+    if (this.replay || this.finished || game.flips.length >= (rules.length ?? Infinity)) {
+      const level = `${rules.length ? `${rules.length} flips` : "survival"} against the ${this.settings.opponents[rules.opponent].toLowerCase()}`;
+      return this.say(`The next round will be ${level}.`, { lasting: true });
+    }
+    this.change({ ...rules, to_beat: null, origin: game.flips ? "practice" : game.origin });
   }
 
   // Far more than a game holds is enough for Python to refuse; megabytes would never arrive.
@@ -188,7 +239,7 @@ class GamePad {
     // A coin asked for before this move would toss for another round.
     if (this.errand?.coin) this.errand = null;
     Object.assign(this, { shown: game, answer: null, playhead: playFrom, markedTell: 0 });
-    this.parts.linkRow.hidden = true;
+    this.parts.shareText.hidden = true;
     this.say("");
     this.draw();
     if (!typedOn) this.drawControls();
@@ -198,12 +249,23 @@ class GamePad {
     if (canWait) this.idleTimer = setTimeout(() => this.link.sync(), IDLE_MS);
     // After the paint, which Streamlit's own work would delay.
     else this.idleTimer = setTimeout(() => this.link.sync(), typedOn ? 16 : 0);
+    this.stopIfCaught();
+  }
+
+  stopIfCaught() {
+    if (this.game.length === null && !this.finished && !this.replay && this.frame?.caughtAt) this.change({ stopped: true }, this.playhead);
   }
 
   receive(reply, request) {
     if (!this.lastingMessage) this.say("");
     if ("paste" in request || "coin" in request) return this.receiveErrand(reply, request);
     if (reply.error) return this.say(reply.error);
+    this.sentStamp = reply.wantsHistory ? null : request.stamp;
+    if (reply.wantsHistory) return this.link.sync();
+    if (reply.history) {
+      this.history = reply.history;
+      this.drawControls();
+    }
     if (!sameRules(request.game, this.game)) return;
     this.frames.accept(reply, request);
     if (JSON.stringify(reply.scale) !== this.drawnScale) drawScale(this.parts, reply.scale);
@@ -211,6 +273,7 @@ class GamePad {
     if (request.inside) drawInside(this.parts.inside, reply.inside);
     if (request.game === this.game) this.settle(reply);
     this.draw();
+    this.stopIfCaught();
   }
 
   receiveErrand(reply, request) {
@@ -236,24 +299,26 @@ class GamePad {
   }
 
   settle(reply) {
+    if (reply.result?.won && !this.replay && !this.played.decided(this.game.number)) throwConfetti(this.parts.confetti);
+    const playsBack = !this.answer && this.playhead < Infinity;
     this.answer = reply;
-    if (this.sharing) shareLink(this.parts, this.addressOf(reply.code));
+    if (this.sharing) this.share();
+    if (reply.result && !this.replay) this.record(reply);
+    if (this.played.stamp !== this.sentStamp) this.link.sync();
+    if (playsBack) this.playBack();
+  }
+
+  share() {
     this.sharing = false;
-    if (reply.result && !this.replay) this.recordRound({ flips: this.game.flips, code: reply.code, summary: reply.result.summary });
-    if (this.playhead < Infinity) this.playBack();
+    const { shareText, code } = this.answer;
+    share(this.parts, shareText, this.addressOf(code), () => this.say("Copied. Paste it to a friend.", { lasting: true }));
   }
 
   addressOf(code) {
     return `?${this.settings.linkParameter}=${code}`;
   }
 
-  recordRound(round) {
-    const others = this.rounds.filter(({ flips }) => flips !== round.flips);
-    store.write(this.settings.names.rounds, JSON.stringify([round, ...others].slice(0, MAX_ROUNDS)));
-    this.drawControls();
-  }
-
-  // Shows a coin's or a link's flips one after another. The game already holds them all.
+  // Shows a coin's flips one after another. The game already holds them all.
   playBack() {
     const { game, playhead } = this;
     const started = performance.now();
@@ -278,12 +343,16 @@ class GamePad {
 
   drawControls() {
     this.showLength(this.kept.length);
-    this.showOpponent(this.game.opponent);
+    this.showOpponent(this.kept.opponent);
     this.showView(this.kept.showInside);
     this.root.classList.toggle("shows-inside", this.kept.showInside);
     this.parts.inside.hidden = !this.kept.showInside;
     this.parts.curve.hidden = this.kept.showInside;
-    drawRounds(this.parts.rounds, this.rounds, (code) => {
+    const { game } = this;
+    const record = this.history.records.find(({ opponent, length }) => opponent === game.opponent && length === game.length);
+    setText(this.parts.target, this.replay ? "" : game.to_beat === null ? (record?.brief ?? "") : `To beat: ${game.to_beat}`);
+    this.parts.forgetRow.hidden = !this.played.games.length;
+    drawHistory(this.parts.history, this.history, record, (code) => {
       goTo(this.addressOf(code));
       this.parts.stage.scrollIntoView({ block: "nearest" });
     });
@@ -300,18 +369,21 @@ class GamePad {
 
     if (frame) {
       for (const name of ["headline", "remark", "detail"]) setText(parts[name], frame[name]);
+      setText(parts.trick, (game.origin !== "coin" && this.settings.tricks[frame.trick]) || "");
       parts.stage.classList.toggle("is-caught", frame.caughtAt !== null);
       drawCurve(parts, this.frames.list, scored, game.length ?? 100 * Math.floor(game.flips.length / 100 + 1));
       setText(parts.spoken, result ? `${result.title} ${result.meaning}` : frame.caughtAt ? frame.remark : "");
     }
     drawTape(parts.tape, flips, game.length, { caughtAt: frame?.caughtAt, marked: tell && new Set(tell.positions) });
-    setText(parts.count, game.length ? `${flips.length} of ${game.length} flips` : `${flips.length} flips`);
-    setText(parts.origin, game.flips ? ORIGIN_BADGES[game.origin] : "");
+    setText(parts.count, game.length ? `${flips.length} of ${game.length} flips` : `Flips: ${flips.length}`);
+    const badge = this.settings.badges[this.answer?.origin ?? game.origin];
+    setText(parts.origin, game.flips ? badge || (this.replay ? "Shared" : "") : "");
 
     root.classList.toggle("is-over", Boolean(result));
+    root.classList.toggle("is-won", Boolean(result?.won));
+    root.classList.toggle("is-shared", Boolean(this.replay));
     parts.result.hidden = !result;
-    parts.finish.classList.toggle("absent", game.length !== null);
-    parts.finish.disabled = !game.flips || this.finished || Boolean(this.replay);
+    parts.finish.disabled = game.length !== null || !game.flips || this.finished || Boolean(this.replay);
     parts.coin.disabled = Boolean(this.errand?.coin || this.coinRests);
     parts.undo.disabled = !game.flips && !(this.kept.replaced && !this.kept.since);
     parts.restart.disabled = parts.share.disabled = parts.download.disabled = !game.flips;
@@ -326,9 +398,14 @@ class GamePad {
   }
 }
 
-// Frames hold for any flips, but only under the same rules.
+// Streamlit scrolls a box and not the document, and the arrows reach that only while it has the focus.
+function focusPage() {
+  document.querySelector("[data-testid=stMain]").focus({ preventScroll: true });
+}
+
+// Frames hold for any flips, but only under the same rules and the same memory.
 function sameRules(one, other) {
-  return ["opponent", "length", "stopped"].every((rule) => one[rule] === other[rule]);
+  return ["opponent", "length", "number", "shared", "sketch"].every((rule) => one[rule] === other[rule]);
 }
 
 export default function ({ data: [settings, linked], parentElement }) {

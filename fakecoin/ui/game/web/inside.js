@@ -3,7 +3,7 @@ const CLOUD_PIXELS = 360;
 // Draws detect.live.Inside.
 function drawInside(panel, inside) {
   if (!inside) {
-    const note = "This opponent has nothing inside: it only measures your longest run. Choose a filter below.";
+    const note = "There is nothing to see inside. Play against one of the filters, and this shows what it believes.";
     return panel.replaceChildren(element("p", "quiet", note));
   }
   const column = (title, ...rows) => element("div", "", element("h3", "", title), ...rows);

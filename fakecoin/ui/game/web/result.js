@@ -1,4 +1,6 @@
-// Draws game.result.Result. Each tell is a button that marks its flips.
+const CONFETTI = 60;
+
+// Draws report.game.Result. Each tell is a button that marks its flips.
 function drawResult(panel, result, markedTell, onTell) {
   const facts = result.facts.map((fact) => element("li", "", fact));
   const summary = element("div", "verdict", element("h2", "", result.title), element("p", "", result.meaning));
@@ -8,19 +10,19 @@ function drawResult(panel, result, markedTell, onTell) {
     button.onclick = () => onTell(index);
     return button;
   });
-  const heading = element("h3", "", tells.length ? "Your tells" : "No tells");
+  const heading = element("h3", "", result.tells_title);
   panel.replaceChildren(summary, element("ul", "facts", ...facts), element("div", "tells", heading, ...tells, element("p", "quiet", result.tells_note)));
 }
 
-function drawRounds(panel, rounds, onOpen) {
-  panel.hidden = !rounds.length;
-  const rows = rounds.map(({ code, summary }) => {
-    const button = element("button", "", summary);
-    button.onclick = () => onOpen(code);
-    return element("li", "", button);
+function throwConfetti(layer) {
+  const pieces = Array.from({ length: CONFETTI }, () => {
+    const side = Math.random() < 0.5 ? "H" : "T";
+    const coin = element("i", side, side);
+    coin.style.cssText = `left: ${100 * Math.random()}%; animation-delay: ${0.8 * Math.random()}s; --spin: ${1440 * Math.random() - 720}deg`;
+    coin.onanimationend = () => coin.remove();
+    return coin;
   });
-  const list = Object.assign(element("ol", "", ...rows), { reversed: true });
-  panel.replaceChildren(element("h3", "", "Your rounds"), list);
+  layer.replaceChildren(...pieces);
 }
 
 // A row of buttons of which one is pressed. Returns the function that shows which.

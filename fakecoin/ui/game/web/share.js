@@ -1,15 +1,13 @@
-// The link is always shown too: browsers allow the clipboard only on HTTPS and localhost.
-function shareLink(parts, query) {
+// The text is always shown too: browsers allow the clipboard only on HTTPS and localhost.
+function share(parts, text, query, onCopied) {
   // Community Cloud shows the app in a frame, whose address ends in ~/+/.
   const link = location.origin + location.pathname.replace(/~\/\+\/$/, "") + query;
-  parts.linkRow.hidden = false;
-  parts.link.value = link;
-  parts.link.onfocus = () => parts.link.select();
-  setText(parts.linkNote, "Copy this link to replay the game:");
-  navigator.clipboard?.writeText(link).then(
-    () => setText(parts.linkNote, "Copied. This link replays the game:"),
-    () => {},
-  );
+  const { shareText } = parts;
+  shareText.hidden = false;
+  shareText.value = `${text}\n${link}`;
+  shareText.onfocus = () => shareText.select();
+  const copying = navigator.clipboard?.writeText(shareText.value) ?? Promise.reject();
+  copying.then(onCopied, () => shareText.focus());
 }
 
 // One sequence a line, as `fakecoin score` and the compare page read it.
