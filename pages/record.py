@@ -1,6 +1,10 @@
 from fakecoin.ui.frame import page
-from fakecoin.ui.record.forms import first_sitting
-from fakecoin.ui.record.sitting import draw_sitting, open_notebook, warn_of_blocked_storage
+from fakecoin.ui.record.views import (
+    draw_sitting,
+    first_sitting,
+    open_notebook,
+    warn_of_blocked_storage,
+)
 
 with page("Record", "Record real tosses"):
     if notebook := open_notebook():

@@ -5,9 +5,8 @@ from fakecoin.ui.charts import preload_charts
 from fakecoin.ui.frame import add_style, page
 from fakecoin.ui.linked import check_link
 from fakecoin.ui.simulator import STYLE, controls
-from fakecoin.ui.simulator.sequence import show_sequence
 from fakecoin.ui.simulator.settings import CONTROLS
-from fakecoin.ui.simulator.views import VIEW, show_possible, show_view
+from fakecoin.ui.simulator.views import VIEW, show_possible, show_sequence, show_view
 
 with page("Simulator", "Build a faker"):
     add_style(STYLE)

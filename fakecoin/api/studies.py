@@ -17,7 +17,7 @@ from fakecoin.files.load import Sources
 from fakecoin.report import audit_exports, audit_figures
 from fakecoin.report.measure_figures import Figure
 from fakecoin.report.study import panels, sentences, tables
-from fakecoin.report.study.toss_rows import tosses_to_csv
+from fakecoin.report.study.exports import tosses_to_csv
 from fakecoin.study import analysis
 from fakecoin.study.audit import checks, findings
 from fakecoin.study.audit.findings import describe_scope

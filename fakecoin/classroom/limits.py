@@ -58,7 +58,7 @@ class RateLimit:
                 self._uses.popitem(last=False)
 
 
-class Door:
+class Admission:
     """The way in for the public. Right codes are never counted, and members never turned away."""
 
     def __init__(self, database: Database, clock: Callable[[], float] = time.monotonic) -> None:

@@ -154,4 +154,6 @@ def _next_task(room: Room, given: Sequence[Task]) -> Task:
 
 def deal(seed: str, length: int) -> str:
     """Fair flips that every process, and every restart, works out the same."""
-    return "".join("HT"[byte & 1] for byte in hashlib.shake_256(seed.encode()).digest(length))
+    return "".join(
+        "T" if byte & 1 else "H" for byte in hashlib.shake_256(seed.encode()).digest(length)
+    )

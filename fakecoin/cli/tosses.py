@@ -18,9 +18,8 @@ from fakecoin.errors import InputError
 from fakecoin.files import Reading, ReadOptions, read_study
 from fakecoin.report.reading import files_used
 from fakecoin.report.study import tables
+from fakecoin.report.study.exports import analysis_json, tosses_to_csv
 from fakecoin.report.study.sentences import reasons
-from fakecoin.report.study.serialise import analysis_json
-from fakecoin.report.study.toss_rows import tosses_to_csv
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import NATURAL_GROUPING
 from fakecoin.study.estimates import HEAVY_TAILED, PUBLISHED

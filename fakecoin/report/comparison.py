@@ -15,9 +15,9 @@ VERDICT_WORDS: dict[Verdict, str] = {
 }
 LABEL_WORDS = {True: "made up", False: "real", None: "unlabelled"}
 
-Standing = Literal["behind", "tie", "ahead"]
+Placing = Literal["behind", "tie", "ahead"]
 
-_VERBS: dict[Standing, str] = {"ahead": "loses to", "tie": "ties with"}
+_VERBS: dict[Placing, str] = {"ahead": "loses to", "tie": "ties with"}
 
 
 def verdict_words(verdict: Verdict, caught_at: int | None) -> str:
@@ -70,7 +70,7 @@ def summary(comparison: Comparison) -> str:
     return "\n".join(filter(None, [*lines, *findings(comparison, length)[:1], caveat(comparison)]))
 
 
-def standing(behind: Estimate) -> Standing:
+def standing(behind: Estimate) -> Placing:
     """A method against the default one: a tie unless the paired interval leaves out zero."""
     if behind["low"] > 0:
         return "behind"
@@ -106,7 +106,7 @@ def ranking(comparison: Comparison, length: str) -> list[str]:
 def findings(comparison: Comparison, length: str) -> list[str]:
     """How the learned filter stands at one length; nothing if it was fitted to these people."""
     methods = comparison["methods"]
-    rivals: dict[Standing, list[str]] = {"ahead": [], "tie": [], "behind": []}
+    rivals: dict[Placing, list[str]] = {"ahead": [], "tie": [], "behind": []}
     for name in ranking(comparison, length):
         if behind := methods[name]["at"][length]["behind"]:
             rivals[standing(behind)].append(methods[name]["title"])

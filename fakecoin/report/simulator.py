@@ -12,7 +12,7 @@ from fakecoin.lessons.race import Power
 from fakecoin.report import charts, colours
 from fakecoin.report.html import noted, table, tag
 from fakecoin.simulate.bounds import covariance_interval, room_for, rounded_inwards
-from fakecoin.simulate.experiment import BAND, SEQUENCES, WINDOW, Outcome
+from fakecoin.simulate.experiment import BAND, SEQUENCES, WINDOW, Simulation
 
 _MARGINS = {"l": 62, "r": 8, "t": 60, "b": 48, "autoexpand": False}
 """Fixed, because Plotly draws a chart again each time that it widens a margin."""
@@ -60,10 +60,10 @@ def legend(**names: str) -> Markup:
     return tag("p", "marks", *keys)
 
 
-def paths_figure(outcome: Outcome) -> go.Figure:
+def paths_figure(simulation: Simulation) -> go.Figure:
     """The chance of heads and the covariances, flip by flip."""
-    p, *covariances = outcome.path.T
-    line = {"type": "scatter", "mode": "lines", "x0": outcome.batch.shape[1] - len(p) + 1}
+    p, *covariances = simulation.path.T
+    line = {"type": "scatter", "mode": "lines", "x0": simulation.batch.shape[1] - len(p) + 1}
     traces = [line | {"name": "p", "y": p, "line": {"color": colours.HEADS, "width": 3}}]
     palette = [colour for colour in colours.SERIES if colour != colours.HEADS]
     for index, path in enumerate(covariances):
@@ -71,7 +71,7 @@ def paths_figure(outcome: Outcome) -> go.Figure:
         traces.append(line | {"name": _beta(index + 1), "y": path, "yaxis": "y2", "line": style})
 
     p_reach = max(0.15, 1.15 * abs(p - 0.5).max())
-    reach = max(0.4, 1.15 * abs(outcome.path[:, 1:]).max())
+    reach = max(0.4, 1.15 * abs(simulation.path[:, 1:]).max())
     return charts.chart(traces, x="Flip", y="Heads", height=350).update_layout(
         margin=_MARGINS,
         hovermode="x unified",
@@ -87,41 +87,41 @@ def paths_figure(outcome: Outcome) -> go.Figure:
     )
 
 
-def about_paths(outcome: Outcome) -> str:
-    if not outcome.is_set:
+def about_paths(simulation: Simulation) -> str:
+    if not simulation.is_set:
         return f"A person has no set p or β, so these are measured over the last {WINDOW} flips."
-    if outcome.rejected_share is None:
+    if simulation.rejected_share is None:
         return "This source's habits never change. A drifting faker's do."
     return (
-        f"{outcome.rejected_share:.1%} of drift steps led to an impossible setting and were not "
+        f"{simulation.rejected_share:.1%} of drift steps led to an impossible setting and were not "
         "taken: the faker kept its habits, weakened if they no longer fitted."
     )
 
 
-def moment_gauges(outcome: Outcome) -> Markup:
+def moment_gauges(simulation: Simulation) -> Markup:
     """Each moment as it was wanted, against what was measured."""
-    wanted = "wanted" if outcome.is_set else "average"
-    names = moment_names(len(outcome.wanted) - 1)
+    wanted = "wanted" if simulation.is_set else "average"
+    names = moment_names(len(simulation.wanted) - 1)
     gauges = [
         _Gauge(
             name,
             f"{wanted} {target:z.2f}, measured {value:z.2f}",
             scale=(-1, 1) if lag else (0, 1),
             value=value,
-            band=(outcome.band[0, lag], outcome.band[1, lag]),
+            band=(simulation.band[0, lag], simulation.band[1, lag]),
             tick=target,
         )
         for lag, (name, target, value) in enumerate(
-            zip(names, outcome.wanted, outcome.measured, strict=True)
+            zip(names, simulation.wanted, simulation.measured, strict=True)
         )
     ]
     return _gauges(gauges, tick=wanted, value="measured above", band=f"{BAND:.0%} of sequences")
 
 
-def about_band(outcome: Outcome) -> str:
-    if not outcome.is_set:
+def about_band(simulation: Simulation) -> str:
+    if not simulation.is_set:
         return f"The average and the band are those of {SEQUENCES} simulated people."
-    drifts = "" if outcome.rejected_share is None else " Wanted is the average along the path."
+    drifts = "" if simulation.rejected_share is None else " Wanted is the average along the path."
     return f"The band comes from {SEQUENCES} simulated sequences; more flips narrow it.{drifts}"
 
 

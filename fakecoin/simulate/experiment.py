@@ -27,7 +27,7 @@ class Experiment:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Simulation:
     """Moments are p, then the covariances. All but ``batch`` are about the first sequence."""
 
     batch: Flips
@@ -44,7 +44,7 @@ class Outcome:
 
 
 @lru_cache(maxsize=32)
-def run(experiment: Experiment) -> Outcome:
+def run(experiment: Experiment) -> Simulation:
     """Draw and measure the batch."""
     source, flips, seed = experiment.source, experiment.flips, experiment.seed
     if isinstance(source, DriftingFaker):
@@ -58,7 +58,7 @@ def run(experiment: Experiment) -> Outcome:
 
     measured = measure_moments(batch, _DEFAULT_LAGS)
     path = measure_moments(sliding_window_view(batch[0], min(WINDOW, flips)), _DEFAULT_LAGS)
-    return Outcome(batch, path, False, measured.mean(axis=0), measured[0], _band(measured), None)
+    return Simulation(batch, path, False, measured.mean(axis=0), measured[0], _band(measured), None)
 
 
 def mean_run_counts(batch: Flips, longest: int) -> Floats:
@@ -68,12 +68,12 @@ def mean_run_counts(batch: Flips, longest: int) -> Floats:
     return np.bincount(lengths, minlength=longest + 1)[1:] / len(batch)
 
 
-def _outcome(batch: Flips, paths: Floats, rejected_share: float | None = None) -> Outcome:
+def _outcome(batch: Flips, paths: Floats, rejected_share: float | None = None) -> Simulation:
     wanted = paths.mean(axis=1)
     measured = measure_moments(batch, wanted.shape[-1] - 1)
     # Each drifting sequence has its own wanted moments, so the band is of the gaps to them.
     band = wanted[0] + _band(measured - wanted)
-    return Outcome(batch, paths[0].copy(), True, wanted[0], measured[0], band, rejected_share)
+    return Simulation(batch, paths[0].copy(), True, wanted[0], measured[0], band, rejected_share)
 
 
 def _band(values: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fakecoin.errors import InputError
 from fakecoin.study.counts import NATURAL_GROUPING, OUTCOMES, Counts, Grouping, Outcome, count
 from fakecoin.study.data import Study
-from fakecoin.study.estimates import HEAVY_TAILED, Estimate, Shrunken, observed, shrunken
+from fakecoin.study.estimates import HEAVY_TAILED, RateEstimate, Shrunken, observed, shrunken
 from fakecoin.study.evidence import Evidence, thesis_log_evidence, weigh_evidence
 from fakecoin.study.fitting import Fit, Fitter, Split, require_feasible
 from fakecoin.study.priors import DEFAULT, THESIS, Priors
@@ -19,9 +19,9 @@ class GroupRate(NamedTuple):
     name: str
     hits: int
     tosses: int
-    observed: Estimate
+    observed: RateEstimate
     """The share of its own tosses."""
-    shrunken: Estimate
+    shrunken: RateEstimate
     """Allowing for the other bias, and pulled towards the other groups."""
 
 
@@ -74,7 +74,7 @@ class Analysis:
         """The tossers who tell of the same side, or the coins that tell of heads."""
         return self.counts.groups_that_tell(outcome, NATURAL_GROUPING[outcome])
 
-    def pooled(self, outcome: Outcome) -> Estimate:
+    def pooled(self, outcome: Outcome) -> RateEstimate:
         """The share of all tosses, as if tossers and coins were all alike."""
         self._require_told(outcome)
         return observed(self.counts.merged(tossers=False, coins=False), outcome)[0]

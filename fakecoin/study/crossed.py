@@ -17,7 +17,7 @@ from fakecoin.flips import Floats, Ints
 
 _WEAK_TIES = 0.01
 """Below this norm, relative to the diagonal, treating ties to first order errs by its square."""
-_FEW = 64
+NARROW_BLOCK = 64
 """A block this narrow is quicker factorised than tested for weak ties."""
 _SPARSE_SHARE = 0.1
 _PRODUCTS_KEPT = 10
@@ -42,7 +42,7 @@ class _Complement(NamedTuple):
 
 def coupling_matrix(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Any:
     """The values summed by place: a sparse array if most places are empty, else a dense one."""
-    if min(shape) > _FEW and len(values) < _SPARSE_SHARE * shape[0] * shape[1]:
+    if min(shape) > NARROW_BLOCK and len(values) < _SPARSE_SHARE * shape[0] * shape[1]:
         from scipy.sparse import csr_array  # Slow to import, and only large studies need it.
 
         return csr_array((values, (rows, columns)), shape=shape)
@@ -92,7 +92,7 @@ class CrossedPrecision:
         return self._coupling**2
 
     def _weakly_tied(self, wide: Floats, narrow: Floats) -> _Complement | None:
-        if len(narrow) <= _FEW:
+        if len(narrow) <= NARROW_BLOCK:
             return None
         own = self._squares.T @ (1 / wide[:, None])
         diagonal = narrow[:, None] - own

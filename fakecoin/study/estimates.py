@@ -31,7 +31,7 @@ _MIDDLE_AND_ENDS = np.array([0.5, 0.025, 0.975])
 _HALVINGS = 22
 
 
-class Estimate(NamedTuple):
+class RateEstimate(NamedTuple):
     """A rate with its 95% interval."""
 
     value: float
@@ -54,11 +54,11 @@ class Estimate(NamedTuple):
 class Shrunken:
     """Posterior medians with intervals."""
 
-    typical: Estimate
+    typical: RateEstimate
     """The rate at the mean; with a single group, that group's."""
-    spread: Estimate | None
+    spread: RateEstimate | None
     """How far one spread moves a rate of 50%; None for a single group."""
-    groups: list[Estimate] | None
+    groups: list[RateEstimate] | None
     """For every tosser or coin, in the order of the counts; None for a single group."""
     posterior: Mixture
     """Of the typical rate's logit."""
@@ -75,7 +75,7 @@ class BinomialTest(NamedTuple):
     """The exact two-sided test of 50%, which takes all tosses as alike and independent."""
 
     p_value: float
-    rate: Estimate
+    rate: RateEstimate
     """With the Clopper-Pearson interval."""
 
 
@@ -86,10 +86,10 @@ def shrunken(fit: Fit, split: Split) -> Shrunken:
         return Shrunken(typical, None, None, posterior)
     spread = special.expit(fit.spread_quantiles(split, _MIDDLE_AND_ENDS)) - 0.5
     groups = _estimates(fit.posteriors[split])
-    return Shrunken(typical, Estimate(*spread.tolist()), groups, posterior)
+    return Shrunken(typical, RateEstimate(*spread.tolist()), groups, posterior)
 
 
-def observed(counts: Counts, outcome: Outcome) -> list[Estimate]:
+def observed(counts: Counts, outcome: Outcome) -> list[RateEstimate]:
     """Each batch's share of hits, with Jeffreys's interval, widened as a chain of tosses needs."""
     hits, misses = counts.outcomes(outcome).T
     worth = 1 / _chain_effect(counts.table, outcome)
@@ -98,7 +98,7 @@ def observed(counts: Counts, outcome: Outcome) -> list[Estimate]:
     )
     shares = hits / np.maximum(hits + misses, 1)
     columns = shares, np.where(hits, low, 0), np.where(misses, high, 1)
-    return [Estimate(*row) for row in np.transpose(columns).tolist()]
+    return [RateEstimate(*row) for row in np.transpose(columns).tolist()]
 
 
 def binomial_test(hits: int, tosses: int) -> BinomialTest:
@@ -111,7 +111,7 @@ def binomial_test(hits: int, tosses: int) -> BinomialTest:
     p_value = min(2 * float(special.betainc(most, tosses - most + 1, 0.5)), 1.0)
     low = float(special.betaincinv(hits, misses + 1, 0.025)) if hits else 0.0
     high = float(special.betaincinv(hits + 1, misses, 0.975)) if misses else 1.0
-    return BinomialTest(p_value, Estimate(hits / tosses, low, high))
+    return BinomialTest(p_value, RateEstimate(hits / tosses, low, high))
 
 
 def _chain_effect(table: Ints, outcome: Outcome) -> Floats:
@@ -129,7 +129,7 @@ def _chain_effect(table: Ints, outcome: Outcome) -> Floats:
     return np.where(started.sum(axis=2).min(axis=1) > 0, np.maximum(effect, 1), 1)
 
 
-def _estimates(posterior: Mixture) -> list[Estimate]:
+def _estimates(posterior: Mixture) -> list[RateEstimate]:
     """Each column's quantiles, by bisection."""
     weights, centres, sds = posterior.weights, posterior.centres, np.sqrt(posterior.variances)
     low, high = (centres - 2 * sds).min(axis=0), (centres + 2 * sds).max(axis=0)
@@ -138,4 +138,4 @@ def _estimates(posterior: Mixture) -> list[Estimate]:
         below = (weights * special.ndtr((middle[:, None] - centres) / sds)).sum(axis=1)
         is_low = below < _MIDDLE_AND_ENDS[:, None]
         low, high = np.where(is_low, middle, low), np.where(is_low, high, middle)
-    return [Estimate(*row) for row in special.expit((low + high) / 2).T.tolist()]
+    return [RateEstimate(*row) for row in special.expit((low + high) / 2).T.tolist()]

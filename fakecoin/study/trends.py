@@ -8,7 +8,7 @@ import numpy as np
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import OUTCOMES, Counts, count
 from fakecoin.study.data import Study
-from fakecoin.study.estimates import Estimate, shrunken
+from fakecoin.study.estimates import RateEstimate, shrunken
 from fakecoin.study.fitting import Fitter, Split
 from fakecoin.study.priors import ANY_SIZE, ANY_SPREAD, SpreadPrior
 from fakecoin.study.sensitivity import SameSideEvidence, quick_priors, same_side_evidence
@@ -26,13 +26,13 @@ class Checkpoint(NamedTuple):
     evidence: SameSideEvidence
 
 
-class Stage(NamedTuple):
+class PracticeStage(NamedTuple):
     """The tosses that were their tosser's ``first`` to ``last``."""
 
     first: int
     last: int
     tossers: int
-    rate: Estimate
+    rate: RateEstimate
 
 
 def accumulating_evidence(analysis: Analysis) -> Iterator[Checkpoint]:
@@ -46,7 +46,7 @@ def accumulating_evidence(analysis: Analysis) -> Iterator[Checkpoint]:
         yield Checkpoint(int(so_far[last]), same_side_evidence(early, priors))
 
 
-def practice(analysis: Analysis) -> list[Stage]:
+def practice(analysis: Analysis) -> list[PracticeStage]:
     """The same-side rate by each tosser's toss number, in stages of about equally many tosses.
 
     Tallies have no order and are left out.
@@ -68,11 +68,13 @@ def practice(analysis: Analysis) -> list[Stage]:
         within = stage == place
         first, last = int(before[within].min()) + 1, int((before + sizes)[within].max())
         part = counts.select(within)
-        stages.append(Stage(first, last, len(part.tossers), _same_side_rate(part, analysis)))
+        stages.append(
+            PracticeStage(first, last, len(part.tossers), _same_side_rate(part, analysis))
+        )
     return stages
 
 
-def _same_side_rate(counts: Counts, analysis: Analysis) -> Estimate:
+def _same_side_rate(counts: Counts, analysis: Analysis) -> RateEstimate:
     """Of all tossers together, allowing for what the coins do."""
     spreads: dict[Split, SpreadPrior] = {}
     if quick_priors(analysis).coins:

@@ -45,7 +45,7 @@ _FEWEST_TOSSERS = 20
 
 
 @dataclass(frozen=True)
-class Verdict:
+class StudyVerdict:
     answer: Answer
     plan: Plan | None
     """Given while the same-side question is open, and more tosses could settle it."""
@@ -68,14 +68,16 @@ class Verdict:
         return f"{headline.format(what=what)}; about {needed:,} would be needed."
 
 
-def verdict(analysis: Analysis) -> Verdict:
+def verdict(analysis: Analysis) -> StudyVerdict:
     answer = _answer(analysis)
     log_odds = analysis.evidence.log_bayes_factor("same_side")
     is_open = log_odds is not None and log_odds > -STRONG
     plan = (
         _plan(analysis) if answer in ("too few", "some tossers", "some coins") and is_open else None
     )
-    return Verdict(answer, plan, plan is not None and plan.tossers > _tossers_to_plan_for(analysis))
+    return StudyVerdict(
+        answer, plan, plan is not None and plan.tossers > _tossers_to_plan_for(analysis)
+    )
 
 
 def _answer(analysis: Analysis) -> Answer:

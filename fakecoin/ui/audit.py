@@ -56,7 +56,7 @@ def audit_of(chosen: ChosenStudy) -> Audit:
         with heavy_job(_CHECKING) as report:
             return audit_study(chosen.study, progress=report)
 
-    return store.remembered("audit", chosen.key, check)
+    return store.remembered("audit", chosen.study, check)
 
 
 def with_recodings(audit: Audit) -> Audit:

@@ -23,7 +23,7 @@ def named(trials):
 
 def test_the_odds_have_an_expectation_of_at_most_one_for_every_pair_of_honest_coins(monkeypatch):
     """Summed exactly, over every way that four trials of two tosses can fall."""
-    monkeypatch.setattr(fabrication, "_shuffles_beaten", lambda *_: iter(()))
+    monkeypatch.setattr(fabrication, "SHUFFLED_FROM", np.inf)
     trials = [
         replace(trial(str(bits), 1, row), coin=coin)
         for bits in product((0, 1), repeat=8)

@@ -51,8 +51,7 @@ def test_people_are_told_of_ties_and_of_what_was_left_out(run_cli, labelled, tmp
     assert "fewer than 20 flips: 1" in out
 
 
-def test_it_cross_validates_a_fitted_method(run_cli, labelled, monkeypatch):
-    monkeypatch.setattr("fakecoin.detect.baselines.mom._HEATS", ((3, 1),))
+def test_it_cross_validates_a_fitted_method(run_cli, labelled):
     _, out, _ = run_cli("benchmark", labelled, "--method", "mom", "--folds", 2, "--json")
     result = json.loads(out)
     assert result["folds"] == 2

@@ -46,9 +46,7 @@ def test_blocks_predict_what_a_flip_at_a_time_does(flips):
     np.testing.assert_allclose(model.trace(batch[:3]).p_heads, model.trace(batch).p_heads[:3])
 
 
-def test_fitting_recovers_the_model_that_made_the_flips(monkeypatch):
-    monkeypatch.setattr(mom, "_STARTS", 3)
-    monkeypatch.setattr(mom, "_HEATS", ((30, 1), (30, 1)))
+def test_fitting_recovers_the_model_that_made_the_flips():
     rng = np.random.default_rng(0)
     people = [NamedSequence(str(n), sample(MOODS, 100 + n, rng)) for n in range(150)]
     found = mom.fit(people, states=2).parameters

@@ -171,10 +171,10 @@ def test_many_particles_need_little_more_than_two_copies_of_their_windows():
     assert judgement.score == pytest.approx(0.29293, abs=1e-4)  # As in release 0.1.0.
 
 
-def test_moving_particles_in_blocks_changes_nothing(monkeypatch):
+def test_moving_particles_in_blocks_changes_nothing():
     batch = np.array([[0, 1] * 30, [1, 1, 0] * 20], dtype=np.int8)
     detector = PaperFilter(particles=301, lags=5)
     _, at_once = detector.advance(detector.start(2), batch)
-    monkeypatch.setattr("fakecoin.detect.paper._CACHED_NUMBERS", 2**12)
-    _, in_blocks = detector.advance(detector.start(2), batch)
-    assert in_blocks.log_evidence.tolist() == at_once.log_evidence.tolist()
+    # So many rows that their particles no longer fit the processor's cache at once.
+    _, in_blocks = detector.advance(detector.start(128), np.tile(batch, (64, 1)))
+    assert in_blocks.log_evidence[:2].tolist() == at_once.log_evidence.tolist()

@@ -21,7 +21,7 @@ from fakecoin.files.export import (
     template_csv,
 )
 from fakecoin.flips import NamedSequence, parse_flips, to_text
-from fakecoin.report.study.toss_rows import tosses_to_csv
+from fakecoin.report.study.exports import tosses_to_csv
 from fakecoin.study.data import UNKNOWN, Study, Tally, Trial, same_side_of
 from tests.files.made_up import read, totals_of
 

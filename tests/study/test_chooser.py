@@ -31,7 +31,7 @@ def test_each_page_opens_on_tosses_that_it_can_use():
     assert opened("thesis", audit=True).session_state["chosen"].source == "simulated"
 
 
-def test_the_recording_is_followed_and_has_a_new_key_only_when_it_changes():
+def test_the_recording_is_followed_and_is_a_new_study_only_when_it_changes():
     notebook = Notebook((Sitting("a", "Tosser A", "", "H", "2024-03-05 10:10:00"),)).to_json()
 
     def chosen(flips):
@@ -41,7 +41,7 @@ def test_the_recording_is_followed_and_has_a_new_key_only_when_it_changes():
     app = opened("recorded")
     first, again, later = chosen("HXT"), chosen("HXT"), chosen("HXTT")
     assert [one.study.trials[0].landings.tolist() for one in (first, later)] == [[1, 0], [1, 0, 0]]
-    assert first.key == again.key != later.key
+    assert first.study is again.study is not later.study
 
 
 def test_the_public_tosses_are_fetched_only_when_asked_for(mirror, tmp_path, data_dir):  # noqa: F811

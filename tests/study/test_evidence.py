@@ -117,7 +117,7 @@ def test_the_simple_model_is_an_incomplete_beta_function(hits, tosses, prior):
 def test_the_short_cut_for_many_coins_changes_nothing(monkeypatch, coins_each, from_heads):
     study = crossed_study(70, coins_each=coins_each, from_heads=from_heads)
     quick, rates = log_evidence(study), estimates(study)
-    monkeypatch.setattr(crossed, "_FEW", 1000)
+    monkeypatch.setattr(crossed, "NARROW_BLOCK", 1000)
     assert quick == pytest.approx(log_evidence(study), abs=0.001)
     assert rates == pytest.approx(estimates(study), abs=1e-4)
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fakecoin.errors import InputError
+from fakecoin.report.study.exports import analysis_json
 from fakecoin.report.study.sentences import reasons
-from fakecoin.report.study.serialise import analysis_json
 from fakecoin.report.study.tables import claims_table
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.data import Tally

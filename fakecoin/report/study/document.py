@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 from fakecoin.report.charts import download_buttons, download_script
 from fakecoin.report.html import TEMPLATES
 from fakecoin.report.study import panels, sentences
-from fakecoin.report.study.panels import Panel, Progress
+from fakecoin.report.study.panels import Progress, StudyPanel
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.audit import Audit, findings
 from fakecoin.study.audit.findings import CAUTION, describe_scope
@@ -46,7 +46,7 @@ def html_report(
     )
 
 
-def _sections(analysis: Analysis, progress: Progress) -> dict[str, list[Panel]]:
+def _sections(analysis: Analysis, progress: Progress) -> dict[str, list[StudyPanel]]:
     """A panel that only says what these tosses cannot show has no place in a report."""
     rates = [
         panels.overall(analysis),

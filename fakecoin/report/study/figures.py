@@ -11,12 +11,12 @@ import plotly.graph_objects as go
 from fakecoin.report import colours
 from fakecoin.report.charts import chart, chart_names, chart_text
 from fakecoin.study.analysis import GroupRate
-from fakecoin.study.estimates import Estimate, Shrunken
+from fakecoin.study.estimates import RateEstimate, Shrunken
 from fakecoin.study.evidence import STRONG
 from fakecoin.study.planning import Plan
 from fakecoin.study.priors import RatePrior
 from fakecoin.study.sensitivity import SameSideEvidence, WithoutTosser
-from fakecoin.study.trends import Stage
+from fakecoin.study.trends import PracticeStage
 from fakecoin.wording import counted, odds, power_of_ten, shown_name
 
 MOST_NAMED = 60
@@ -102,7 +102,7 @@ def with_log_axis(figure: go.Figure) -> go.Figure:
     return figure.update_xaxes(type="log", tickvals=[0.1, 0.3, 1, 3, 10])
 
 
-def practice_chart(stages: Sequence[Stage]) -> go.Figure:
+def practice_chart(stages: Sequence[PracticeStage]) -> go.Figure:
     trace = _intervals([stage.rate for stage in stages], "y", colours.ACCENT) | {
         "x": [(stage.first + stage.last) / 2 for stage in stages],
         "hovertext": [
@@ -164,7 +164,7 @@ def chance_curve(plan: Plan) -> go.Figure:
 
 
 def _intervals(
-    estimates: Sequence[Estimate], axis: str, colour: str, *, thin: bool = False
+    estimates: Sequence[RateEstimate], axis: str, colour: str, *, thin: bool = False
 ) -> dict[str, Any]:
     value, low, high = np.transpose(estimates)
     bars = {"array": (high - value).clip(0), "arrayminus": (value - low).clip(0), "width": 0}

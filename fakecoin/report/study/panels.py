@@ -27,7 +27,7 @@ _BAND = "In the grey band the evidence is weaker than 10 to 1 either way."
 
 
 @dataclass(frozen=True)
-class Panel:
+class StudyPanel:
     title: str
     note: str
     """Plain text."""
@@ -35,20 +35,20 @@ class Panel:
     table: tables.ResultTable | None = None
 
 
-def overall(analysis: Analysis) -> Panel:
+def overall(analysis: Analysis) -> StudyPanel:
     note = (
         "Observed is the share of all tosses. The estimate is for a typical tosser or coin, and "
         "allows for the other bias."
     )
-    return Panel("Overall", note, table=tables.overall_table(analysis))
+    return StudyPanel("Overall", note, table=tables.overall_table(analysis))
 
 
-def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Panel:
+def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> StudyPanel:
     table, group = tables.rates_table(analysis, outcome, grouping), GROUP_WORDS[grouping]
     if not analysis.tells(outcome):
         return _untold(table.title, outcome)
     if not table.rows:
-        return Panel(table.title, f"These tosses name no {group}. {_TRY_ANOTHER}")
+        return StudyPanel(table.title, f"These tosses name no {group}. {_TRY_ANOTHER}")
     note = (
         f"Grey is what each {group}'s own tosses show. The estimate allows for the other bias, and "
         f"is pulled towards the other {grouping}, since part of any lead is luck. Bars are 95% "
@@ -60,10 +60,10 @@ def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Panel:
         other = GROUP_WORDS[NATURAL_GROUPING[outcome]]
         note += f" A {group} that stands out may owe it to a {other}."
     figure = figures.forest(analysis.rates(outcome, grouping), OUTCOME_WORDS[outcome])
-    return Panel(table.title, note, figure, table)
+    return StudyPanel(table.title, note, figure, table)
 
 
-def prior_and_posterior(analysis: Analysis, outcome: Outcome) -> Panel:
+def prior_and_posterior(analysis: Analysis, outcome: Outcome) -> StudyPanel:
     title = f"{OUTCOME_WORDS[outcome]}: before and after the tosses"
     if not analysis.tells(outcome):
         return _untold(title, outcome)
@@ -81,28 +81,30 @@ def prior_and_posterior(analysis: Analysis, outcome: Outcome) -> Panel:
     else:
         note += " Estimates use the prior for a bias of any size, which hardly pulls on them."
     prior = getattr(analysis.estimate_priors, outcome)
-    return Panel(title, note, figures.prior_and_posterior(prior, shrunken, OUTCOME_WORDS[outcome]))
+    return StudyPanel(
+        title, note, figures.prior_and_posterior(prior, shrunken, OUTCOME_WORDS[outcome])
+    )
 
 
-def claims(analysis: Analysis) -> Panel:
+def claims(analysis: Analysis) -> StudyPanel:
     table = tables.claims_table(analysis)
     note = (
         "The odds are inclusion Bayes factors: how much better the models that make a claim "
         "predicted these tosses than the models that do not."
     )
-    return Panel(table.title, note, table=table)
+    return StudyPanel(table.title, note, table=table)
 
 
-def models(analysis: Analysis) -> Panel:
+def models(analysis: Analysis) -> StudyPanel:
     table = tables.models_table(analysis)
     note = (
         "Each claim is in or out, and models that these tosses cannot tell apart share a row. "
         f"The priors are {describe_priors(analysis.priors, analysis.evidence.claims)}."
     )
-    return Panel(table.title, note, table=table)
+    return StudyPanel(table.title, note, table=table)
 
 
-def thesis_models(analysis: Analysis) -> Panel:
+def thesis_models(analysis: Analysis) -> StudyPanel:
     table = tables.thesis_table(analysis)
     if not table.rows:
         return _untold(table.title, "same_side")
@@ -113,19 +115,19 @@ def thesis_models(analysis: Analysis) -> Panel:
     )
     if not any(analysis.counts.coins):
         note += " The two models with coins need a coin column."
-    return Panel(table.title, note, table=table)
+    return StudyPanel(table.title, note, table=table)
 
 
-def binomial_tests(analysis: Analysis) -> Panel:
+def binomial_tests(analysis: Analysis) -> StudyPanel:
     table = tables.binomial_table(analysis)
     note = (
         "For checking against binom.test in R, or JASP's binomial test. They take all tosses as "
         "alike and independent and allow for nothing else, so the verdict does not use them."
     )
-    return Panel(table.title, note, table=table)
+    return StudyPanel(table.title, note, table=table)
 
 
-def accumulating(analysis: Analysis, progress: Progress) -> Panel:
+def accumulating(analysis: Analysis, progress: Progress) -> StudyPanel:
     title = "The evidence for a same-side bias, as tosses accumulate"
     if not analysis.tells("same_side"):
         return _untold(title, "same_side")
@@ -135,24 +137,26 @@ def accumulating(analysis: Analysis, progress: Progress) -> Panel:
     if not analysis.kept.trials:
         order = "Totals have no order in time, so they are added row by row."
     figure = figures.evidence_curves(tosses, evidence, "Tosses so far").update_xaxes(tickformat=",")
-    return Panel(title, f"{order} {_BAND}", figure)
+    return StudyPanel(title, f"{order} {_BAND}", figure)
 
 
-def practice(analysis: Analysis, _: Progress) -> Panel:
+def practice(analysis: Analysis, _: Progress) -> StudyPanel:
     title = "Same side against practice"
     if not analysis.tells("same_side"):
         return _untold(title, "same_side")
     stages = trends.practice(analysis)
     if len(stages) < 2:
-        return Panel(title, f"This needs 100 or more tosses in order, not totals. {_TRY_ANOTHER}")
+        return StudyPanel(
+            title, f"This needs 100 or more tosses in order, not totals. {_TRY_ANOTHER}"
+        )
     note = (
         "Everyone's first tosses are on the left, with 95% intervals. Only those who kept going "
         "reach the right, so a slope may be who stayed and not what they learnt."
     )
-    return Panel(title, note, figures.practice_chart(stages))
+    return StudyPanel(title, note, figures.practice_chart(stages))
 
 
-def other_biases(analysis: Analysis, progress: Progress) -> Panel:
+def other_biases(analysis: Analysis, progress: Progress) -> StudyPanel:
     title = "Had you expected a smaller or a larger bias"
     if not analysis.tells("same_side"):
         return _untold(title, "same_side")
@@ -160,10 +164,10 @@ def other_biases(analysis: Analysis, progress: Progress) -> Panel:
     evidence = _gathered(sensitivity.by_expected_bias(analysis), len(points), progress)
     figure = figures.evidence_curves(points, evidence, "Expected bias, in points")
     note = f"Tosses can favour a small bias over none, and none over a large one. {_BAND}"
-    return Panel(title, note, figures.with_log_axis(figure))
+    return StudyPanel(title, note, figures.with_log_axis(figure))
 
 
-def other_spreads(analysis: Analysis, progress: Progress) -> Panel:
+def other_spreads(analysis: Analysis, progress: Progress) -> StudyPanel:
     title = "Had you expected tossers to differ more, or less"
     if not analysis.tells("same_side"):
         return _untold(title, "same_side")
@@ -171,31 +175,31 @@ def other_spreads(analysis: Analysis, progress: Progress) -> Panel:
     evidence = _gathered(sensitivity.by_expected_spread(analysis), len(points), progress)
     figure = figures.evidence_curves(points, evidence, "Expected spread, in points", pooled=False)
     note = "The more that tossers may differ, the less a few of them say about everyone."
-    return Panel(title, note, figures.with_log_axis(figure))
+    return StudyPanel(title, note, figures.with_log_axis(figure))
 
 
-def leaving_out(analysis: Analysis, progress: Progress) -> Panel:
+def leaving_out(analysis: Analysis, progress: Progress) -> StudyPanel:
     title = "Does it rest on one tosser?"
     tossers = analysis.counts.groups_that_tell("same_side", "tossers")
     if tossers < 2:
-        return Panel(title, f"This {UNTESTABLE_WORDS['tossers']}.")
+        return StudyPanel(title, f"This {UNTESTABLE_WORDS['tossers']}.")
     shown = min(tossers, sensitivity.MOST_LEFT_OUT)
     results = _gathered(sensitivity.leaving_each_out(analysis), shown, progress)
     everyone = sensitivity.same_side_evidence(analysis.counts, sensitivity.quick_priors(analysis))
     who = "each tosser" if shown == tossers else f"each of the {shown} most unusual tossers"
     figure = figures.left_out_chart(results, everyone.allowing_differences)
-    return Panel(title, f"The evidence with {who} left out in turn. {_BAND}", figure)
+    return StudyPanel(title, f"The evidence with {who} left out in turn. {_BAND}", figure)
 
 
-SLOW_PANELS: dict[str, tuple[Callable[[Analysis, Progress], Panel], ...]] = {
+SLOW_PANELS: dict[str, tuple[Callable[[Analysis, Progress], StudyPanel], ...]] = {
     "Over time": (accumulating, practice),
     "What if": (other_biases, other_spreads, leaving_out),
 }
 """Those that refit the models many times, under their headings."""
 
 
-def _untold(title: str, outcome: Outcome) -> Panel:
-    return Panel(
+def _untold(title: str, outcome: Outcome) -> StudyPanel:
+    return StudyPanel(
         title, f"This {UNTESTABLE_WORDS[outcome]}, which these tosses lack. {_TRY_ANOTHER}"
     )
 

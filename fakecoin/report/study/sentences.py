@@ -8,7 +8,7 @@ from fakecoin.study.estimates import HEAVY_TAILED, PUBLISHED
 from fakecoin.study.evidence import CLAIMS, STRONG, Claim
 from fakecoin.study.planning import Plan
 from fakecoin.study.priors import DEFAULT, EXCEPTION_VARIANCE, FOLLOW_UP, Priors, SpreadPrior
-from fakecoin.study.verdict import Verdict
+from fakecoin.study.verdict import StudyVerdict
 from fakecoin.wording import counted, odds, shown_name, strength
 
 CLAIM_WORDS: dict[Claim, str] = {
@@ -72,7 +72,7 @@ def describe_priors(priors: Priors, claims: Container[Claim] = CLAIMS) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def reasons(analysis: Analysis, judged: Verdict) -> list[str]:
+def reasons(analysis: Analysis, judged: StudyVerdict) -> list[str]:
     """The sentences under the headline."""
     if face := analysis.counts.only_start():
         same_side, heads = _one_start(analysis, face), ""
@@ -189,7 +189,7 @@ def _differences(analysis: Analysis, outcome: Outcome) -> str:
     return ""
 
 
-def _outlook(analysis: Analysis, judged: Verdict) -> str:
+def _outlook(analysis: Analysis, judged: StudyVerdict) -> str:
     if not (judged.plan and judged.needed):
         return ""
     plan, (tosses, tossers) = judged.plan, judged.needed

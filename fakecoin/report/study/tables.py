@@ -19,7 +19,7 @@ from fakecoin.report.study.sentences import (
 )
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import Grouping, Outcome
-from fakecoin.study.estimates import Estimate, binomial_test
+from fakecoin.study.estimates import RateEstimate, binomial_test
 from fakecoin.study.evidence import CLAIMS
 from fakecoin.wording import odds, shown_name, strength
 
@@ -153,7 +153,7 @@ def binomial_table(analysis: Analysis) -> ResultTable:
     return ResultTable("Exact binomial tests", columns | {"Two-sided p": None}, rows)
 
 
-def _percent(estimate: Estimate) -> list[Cell]:
+def _percent(estimate: RateEstimate) -> list[Cell]:
     return [100 * rate for rate in estimate]
 
 

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 import streamlit as st
 
 from fakecoin.classroom import Database, NoSuchRoomError, StorageError
-from fakecoin.classroom.limits import Door
+from fakecoin.classroom.limits import Admission
 from fakecoin.ui.text import plain
 
 RETRY_SECONDS = 5
 
 
 @st.cache_resource(show_spinner=False)
-def door() -> Door:
-    return Door(Database())
+def admission() -> Admission:
+    return Admission(Database())
 
 
 def visitor_address() -> str:

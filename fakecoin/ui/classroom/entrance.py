@@ -9,7 +9,7 @@ import streamlit as st
 from fakecoin.classroom import Instructor, NoSuchRoomError, Stage
 from fakecoin.classroom.room import CODE_LENGTH, MAX_ROOM_FLIPS, MIN_ROOM_FLIPS, clean_code
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.connection import door, visitor_address, waiting_for_storage
+from fakecoin.ui.classroom.connection import admission, visitor_address, waiting_for_storage
 from fakecoin.ui.classroom.keyring import keep_secret, own_secrets
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.wording import counted
@@ -36,7 +36,7 @@ def entrance() -> None:
         st.subheader("Instructors", anchor=False)
         _offer_a_room()
     with waiting_for_storage():
-        door().database.check()
+        admission().database.check()
         _warn_of_a_passing_disk()
         _list_own_rooms(secrets)
     st.space()
@@ -84,18 +84,18 @@ def _offer_a_room() -> None:
 
 
 def _open_room(length: int, *, everyone_fakes: bool, simulated: bool) -> Instructor:
-    door().count_new_room(visitor_address(), simulated=simulated)
+    admission().count_new_room(visitor_address(), simulated=simulated)
     if not simulated:
-        return Instructor.open_room(door().database, length, everyone_fakes=everyone_fakes)
+        return Instructor.open_room(admission().database, length, everyone_fakes=everyone_fakes)
     # Imported late, so that the entrance opens without loading the detector.
     from fakecoin.classroom.simulated import open_simulated_room
 
-    return open_simulated_room(door().database, length, everyone_fakes=everyone_fakes)
+    return open_simulated_room(admission().database, length, everyone_fakes=everyone_fakes)
 
 
 def _warn_of_a_passing_disk() -> None:
     host = urlsplit(st.context.url or "").hostname or ""
-    if host.endswith(".streamlit.app") and door().database.url.get_backend_name() == "sqlite":
+    if host.endswith(".streamlit.app") and admission().database.url.get_backend_name() == "sqlite":
         st.warning(
             "This app forgets its rooms whenever it sleeps or restarts. "
             "Download a class's flips before you leave.",
@@ -107,7 +107,7 @@ def _list_own_rooms(secrets: dict[str, str]) -> None:
     labels = {}
     for code, secret in list(secrets.items())[::-1][:MAX_LISTED_ROOMS]:
         with suppress(NoSuchRoomError):
-            room, entries = Instructor(door().database, code, secret).look()
+            room, entries = Instructor(admission().database, code, secret).look()
             offset = timedelta(minutes=st.context.timezone_offset or 0)
             opened = datetime.fromtimestamp(room.opened_at, UTC) - offset
             labels[code] = (

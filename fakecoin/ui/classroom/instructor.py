@@ -8,7 +8,7 @@ import streamlit as st
 from fakecoin.classroom import Entry, Instructor, Room, Stage
 from fakecoin.ui import store
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.connection import door, redraw_when, waiting_for_storage
+from fakecoin.ui.classroom.connection import admission, redraw_when, waiting_for_storage
 from fakecoin.ui.classroom.keyring import keep_secret, unlock
 from fakecoin.ui.classroom.lobby import lobby
 from fakecoin.ui.classroom.manage import manage_button
@@ -54,7 +54,7 @@ def _show_locked(code: str) -> None:
         link = st.text_input("Paste the secret link", type="password", autocomplete="off")
         if st.form_submit_button("Unlock"):
             with reporting_errors():
-                instructor = Instructor(door().database, code, links.secret_in(link))
+                instructor = Instructor(admission().database, code, links.secret_in(link))
                 instructor.room()
                 keep_secret(instructor)
                 st.rerun()

@@ -9,7 +9,7 @@ from fakecoin.classroom import Entry, Instructor, NoSuchRoomError, Room
 from fakecoin.classroom.room import clean_code
 from fakecoin.ui import store
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.connection import door
+from fakecoin.ui.classroom.connection import admission
 
 _ROOMS = "rooms"
 
@@ -68,7 +68,7 @@ def offer_the_key(instructor: Instructor, *, key: str) -> None:
 
 
 def _opened(code: str, secret: str) -> Instructor | None:
-    instructor = Instructor(door().database, code, secret)
+    instructor = Instructor(admission().database, code, secret)
     try:
         instructor.room()
     except NoSuchRoomError:

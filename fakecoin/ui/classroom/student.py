@@ -12,7 +12,12 @@ from fakecoin.errors import InputError
 from fakecoin.report.html import tag
 from fakecoin.ui import store
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.connection import door, redraw_when, visitor_address, waiting_for_storage
+from fakecoin.ui.classroom.connection import (
+    admission,
+    redraw_when,
+    visitor_address,
+    waiting_for_storage,
+)
 from fakecoin.ui.classroom.entrance import ask_for_code
 from fakecoin.ui.frame import add_style, reporting_errors
 from fakecoin.ui.pad.entry import entry_pad, stored_entry
@@ -37,7 +42,7 @@ def student_screen(code: str) -> None:
     token = _own_token()
     try:
         with waiting_for_storage():
-            student = door().admit(code, token, visitor_address())
+            student = admission().admit(code, token, visitor_address())
             _show_seat(student, student.seat())
     except InputError as error:
         st.error(plain(str(error)), icon=":material/error:")

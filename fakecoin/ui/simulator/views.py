@@ -1,22 +1,24 @@
-"""The tabs under the flips. Only the open one is computed."""
+"""The simulated flips, and the tabs under them. Only the open tab is computed."""
 
 import numpy as np
 import streamlit as st
 
 from fakecoin.detect import METHODS
 from fakecoin.detect.registry import SHOWN_FIRST
-from fakecoin.flips import Flips, Floats, longest_run
+from fakecoin.flips import Flips, Floats, NamedSequence, count_switches, longest_run
 from fakecoin.lessons.race import checkpoints, race
 from fakecoin.report import simulator as report
-from fakecoin.report.html import Bar, bar_chart
+from fakecoin.report.html import Bar, bar_chart, tape
 from fakecoin.report.reproduction import PaperTable, paper_tables
 from fakecoin.reproduce import reproduce
-from fakecoin.simulate.experiment import SEQUENCES, Experiment, Outcome, mean_run_counts, run
+from fakecoin.simulate.experiment import SEQUENCES, Experiment, Simulation, mean_run_counts, run
 from fakecoin.simulate.runs import expected_runs_at_least, usual_longest_run
+from fakecoin.ui import handoff
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.linked import Choice
-from fakecoin.ui.simulator.settings import WITH_HABITS, Settings
+from fakecoin.ui.simulator.controls import reseed
+from fakecoin.ui.simulator.settings import WITH_HABITS, Settings, describe, preset_title
 
 # Not "view": a page cannot hand another a parameter that it binds itself.
 VIEW = Choice("show", "Overview", ("Overview", "Habits", "Limits", "Replication"))
@@ -112,16 +114,18 @@ def _show_detectors(experiment: Experiment) -> None:
             table.html(report.power_table(lengths, powers))
 
 
-def _show_habits(outcome: Outcome) -> None:
+def _show_habits(simulation: Simulation) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         st.subheader("Its habits, flip by flip", anchor=False)
-        show_chart(report.paths_figure(outcome), key="paths")
-        st.caption(report.about_paths(outcome))
+        show_chart(report.paths_figure(simulation), key="paths")
+        st.caption(report.about_paths(simulation))
     with right:
-        st.subheader(f"{'Wanted' if outcome.is_set else 'Average'} against measured", anchor=False)
-        st.html(report.moment_gauges(outcome))
-        st.caption(report.about_band(outcome))
+        st.subheader(
+            f"{'Wanted' if simulation.is_set else 'Average'} against measured", anchor=False
+        )
+        st.html(report.moment_gauges(simulation))
+        st.caption(report.about_band(simulation))
 
 
 def _show_paper() -> None:
@@ -138,3 +142,44 @@ def _show_paper() -> None:
         st.subheader(table.title, anchor=False)
         st.markdown(f"{table.about} {table.finding}")
         st.html(table.html())
+
+
+def show_sequence(settings: Settings, batch: Flips) -> None:
+    """Show the batch's first sequence."""
+    flips = batch[0]
+    title = preset_title(settings) or settings.kind
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{title}.** {describe(settings)}", width="stretch")
+        st.button("New flips", icon=":material/casino:", on_click=reseed)
+    st.html(tape(flips, columns=50, phone_columns=25))
+
+    def named() -> list[NamedSequence]:
+        return [
+            NamedSequence(f"simulated-{number}", row, settings.is_fake, f"Simulated: {title}")
+            for number, row in enumerate(batch, start=1)
+        ]
+
+    def as_csv() -> bytes:
+        from fakecoin.files.export import sequences_to_csv  # Slow to import; few visitors need it.
+
+        return sequences_to_csv(named())
+
+    with st.container(key="take-away", horizontal=True, vertical_alignment="center"):
+        st.caption(
+            f"Simulated: {flips.sum()} heads, {count_switches(flips)} switches, "
+            f"longest run {longest_run(flips)}.",
+            width="stretch",
+        )
+        if st.button("Open in the game", type="tertiary", icon=":material/play_arrow:"):
+            handoff.open_in_game(flips)
+        if st.button("Send to Compare", type="tertiary", icon=":material/balance:"):
+            handoff.open_in_compare(f"{title} (simulated)", named())
+        st.download_button(
+            f"Download {len(batch)} sequences",
+            as_csv,
+            "simulated-flips.csv",
+            "text/csv",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )

@@ -1,10 +1,8 @@
 """Choosing the tosses to look at. The study page and the audit page share the choice."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from weakref import WeakKeyDictionary
 
 import streamlit as st
 
@@ -33,8 +31,6 @@ _PARAMETER = "data"
 _CARRIED = "chosen_study_source"
 _PILLS = "study_source"
 
-_keys: WeakKeyDictionary[Study, str] = WeakKeyDictionary()
-
 
 @dataclass(frozen=True)
 class ChosenStudy:
@@ -43,11 +39,6 @@ class ChosenStudy:
     label: str
     """Where the tosses come from, as plain text."""
     study: Study
-
-    @property
-    def key(self) -> str:
-        """For caches: it changes when the study does, and no other visitor's upload has it."""
-        return _keys.setdefault(self.study, secrets.token_hex())
 
 
 def choose_study(*, needs_trials: bool = False) -> ChosenStudy | None:

@@ -9,10 +9,10 @@ import streamlit as st
 
 from fakecoin.files.export import study_to_csv, tables_to_xlsx
 from fakecoin.report.study import figures, panels, sentences
-from fakecoin.report.study.panels import Panel, Progress
+from fakecoin.report.study.exports import MOST_ROWS, tosses_to_csv
+from fakecoin.report.study.panels import Progress, StudyPanel
 from fakecoin.report.study.plans import plan_words
 from fakecoin.report.study.tables import ResultTable, all_tables
-from fakecoin.report.study.toss_rows import MOST_ROWS, tosses_to_csv
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.planning import Plan
 from fakecoin.study.verdict import verdict
@@ -49,7 +49,7 @@ class StudyViews:
             estimate_priors=models.estimate_priors,
             left_out=left_out,
         )
-        return remembered("study", (chosen.key, models, left_out), lambda: cls(chosen, analysis))
+        return remembered("study", (chosen.study, models, left_out), lambda: cls(chosen, analysis))
 
     def verdict(self) -> None:
         analysis = self._analysis
@@ -151,7 +151,7 @@ class StudyViews:
                 query_params={"data": self._chosen.source},
             )
 
-    def _panel(self, make: Callable[..., Panel], *view: str) -> Panel:
+    def _panel(self, make: Callable[..., StudyPanel], *view: str) -> StudyPanel:
         return self._once((make, view), "Estimating…", lambda _: make(self._analysis, *view))
 
     def _once(self, key: Hashable, label: str, job: Callable[[Progress], _Result]) -> _Result:
@@ -180,7 +180,7 @@ def _narrowed(audit: "Audit", analysis: Analysis, progress: Progress) -> "Audit"
     return audit_study(analysis.kept, kept, progress=progress)
 
 
-def _draw(panel: Panel) -> None:
+def _draw(panel: StudyPanel) -> None:
     st.markdown(f"##### {plain(panel.title)}")
     st.caption(plain(panel.note))
     if panel.figure:
