@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+# Plotly uses pandas if it finds it loaded, even while another visitor's thread is still loading it.
+import pandas  # noqa: F401
 import plotly.graph_objects as go
 import streamlit as st
 

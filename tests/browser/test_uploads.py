@@ -38,7 +38,8 @@ def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
 
 
 def test_pasted_cells_are_shown_and_their_roles_and_names_changed_in_place(app, visit):
-    page = visit(f"{app.url}/study?data=upload")
+    # Tall, because scrolling closes an open list.
+    page = visit(f"{app.url}/study?data=upload", viewport={"width": 1280, "height": 2000})
     page.get_by_text("Or paste them").click()
     page.get_by_label("Pasted text").fill(
         "name\tmetal\tstart\tsequence\n"
@@ -55,6 +56,8 @@ def test_pasted_cells_are_shown_and_their_roles_and_names_changed_in_place(app, 
 
     choose("metal", "Coin")
     expect(page.get_by_text("2 tossers, 2 coins, 11 heads")).to_be_visible()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.get_by_text("20 tosses by 2 tossers with 2 coins")).to_be_visible()
     page.get_by_text("Merge names").click()
     choose("This person or coin", "Tosser A2")
     choose("is the same as", "Tosser A")

@@ -238,7 +238,7 @@ def merge_form(shelf: Shelf[Any], names: Sequence[str]) -> None:
         shelf.correct(shelf.files, lambda options: replace(options, merge={}))
 
     with (
-        st.expander("Merge names", icon=":material/merge:"),
+        st.expander("Merge names", icon=":material/merge:", key=f"{shelf.key}-merging"),
         st.form(key, border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
