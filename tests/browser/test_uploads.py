@@ -1,6 +1,8 @@
+from contextlib import suppress
 from pathlib import Path
 
-from playwright.sync_api import expect
+import pytest
+from playwright.sync_api import TimeoutError, expect
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -38,8 +40,7 @@ def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
 
 
 def test_pasted_cells_are_shown_and_their_roles_and_names_changed_in_place(app, visit):
-    # Tall, because scrolling closes an open list.
-    page = visit(f"{app.url}/study?data=upload", viewport={"width": 1280, "height": 2000})
+    page = visit(f"{app.url}/study?data=upload")
     page.get_by_text("Or paste them").click()
     page.get_by_label("Pasted text").fill(
         "name\tmetal\tstart\tsequence\n"
@@ -51,8 +52,13 @@ def test_pasted_cells_are_shown_and_their_roles_and_names_changed_in_place(app, 
     expect(page.get_by_text("<b>brass</b>")).to_be_visible()
 
     def choose(box, option):
-        page.get_by_role("combobox", name=box).fill(option)
-        page.get_by_role("option", name=option, exact=True).click()
+        """A list closes if anything scrolls, as a box that is still unfolding does."""
+        for _ in range(10):
+            page.get_by_role("combobox", name=box).fill("")
+            page.get_by_role("combobox", name=box).press_sequentially(option)
+            with suppress(TimeoutError):
+                return page.get_by_role("option", name=option, exact=True).click(timeout=2000)
+        pytest.fail(f"{option} was never offered.")
 
     choose("metal", "Coin")
     expect(page.get_by_text("2 tossers, 2 coins, 11 heads")).to_be_visible()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-# Not left to st.dataframe: Plotly fails in a rerun that overtakes the first import of pandas.
 import pandas as pd
 import streamlit as st
 
