@@ -15,7 +15,6 @@ from fakecoin.study.recording import MAX_NAME_LENGTH, TRIAL_LENGTH, Notebook, Si
 from fakecoin.ui import handoff, store
 from fakecoin.ui.frame import dialog_button, reporting_errors
 from fakecoin.ui.pad.entry import entry_pad
-from fakecoin.ui.record import forms
 from fakecoin.ui.record.notebook import (
     download_notebook,
     erase_notebook,
@@ -59,9 +58,9 @@ def draw_sitting(notebook: Notebook) -> None:
         coin = f" with **{plain(sitting.coin)}**" if sitting.coin else ""
         st.markdown(f"**{plain(sitting.tosser)}**{coin}")
         if dialog_button("Another tosser or coin", "next", icon=":material/swap_horiz:"):
-            forms.next_sitting()
+            next_sitting()
         if dialog_button("Correct details or keys", "correct", icon=":material/edit:"):
-            forms.correct_sitting()
+            correct_sitting()
     entry_pad(
         pad_key(sitting),
         known=sitting.entry,
@@ -90,7 +89,7 @@ def _offer_the_tosses(notebook: Notebook) -> None:
         analyse = st.button("Analyse now", type="primary", icon=":material/insights:")
         download = st.button("Download the file", icon=":material/download:")
         if dialog_button("Erase", "erase", type="tertiary", icon=":material/delete:"):
-            forms.erase()
+            erase()
     if (analyse or download) and not notebook.rows():
         st.toast("Key in a toss first.")
     elif analyse:
