@@ -42,6 +42,7 @@ MAX_COUNT = 10**9
 _BLANK = -2
 _WHOLES = {Shape.PERCENTAGES: 100, Shape.SHARES: 1}
 _ALWAYS = {StartRule.HEADS: HEADS, StartRule.TAILS: TAILS}
+_NAMES = Role.TOSSER, Role.COIN, Role.DATASET
 _ABOUT = Role.TOSSER, Role.COIN, Role.TRIAL, Role.DATASET, Role.LABEL
 # Where a pair of counts goes in a tally, by the side on which those tosses started.
 _HOMES = {
@@ -99,15 +100,15 @@ class _Records:
         self.table, self.layout, self.unseen = table, layout, unseen
         body, self.log = table.body, table.body.log
         self.blocks = len(layout.outcomes) if layout.trials_in is Direction.COLUMNS else 1
-        self.row, self.block = (
-            self._flat(axis) for axis in np.ogrid[: self.blocks, : len(body)][::-1]
-        )
+        self.row = self._flat(np.arange(len(body)))
+        self.block = self._flat(np.arange(self.blocks)[:, None])
+        self.blank = np.zeros_like(self.row)[None]
         self.lines = body.lines[self.row]
         self.words = [*body.texts, body.log.sheet]
         self.cells = {role: self._cells(role) for role in layout.columns}
         """For each role, indices into ``words``: by part, then by record."""
         if layout.sheets:
-            self.cells.setdefault(layout.sheets, 0 * self.row[None] + len(body.texts))
+            self.cells.setdefault(layout.sheets, self.blank + len(body.texts))
         if layout.titles and self.blocks > 1 and layout.titles not in layout.columns:
             self.cells[layout.titles] = self.block[None] + len(self.words)
             self.words += table.titles(layout.outcomes)
@@ -120,13 +121,10 @@ class _Records:
     def _cells(self, role: Role) -> Ints:
         body = self.table.body
         codes = body.codes[self.layout.positions[role]].astype(np.int64)
-        is_name = role in _ABOUT[:4] and (
-            role is not Role.TRIAL or self.layout.shape is Shape.TOSSES
-        )
+        is_name = role in _NAMES or (role is Role.TRIAL and self.layout.shape is Shape.TOSSES)
         if is_name and self.layout.blanks == "above" and not codes.all():
-            is_filled = (
-                codes != 0 if len(codes) == self.blocks else codes.any(axis=0, keepdims=True)
-            )
+            # A name in two columns is blank only if both are.
+            is_filled = codes != 0 if len(codes) == self.blocks else codes.any(axis=0)[None]
             above = np.maximum.accumulate(is_filled * np.arange(len(body)), axis=1)
             written, codes = codes, np.take_along_axis(codes, above, axis=1)
             if len(lines := body.lines[(codes != written).any(axis=0)]):
@@ -136,13 +134,11 @@ class _Records:
         return self._flat(codes)[None] if len(codes) == self.blocks else codes[:, self.row]
 
     def texts(self, role: Role, records: Ints | slice = slice(None)) -> list[str]:
-        parts = self.cells.get(role, 0 * self.row[None])[:, records].tolist()
+        parts = self.cells.get(role, self.blank)[:, records].tolist()
         texts = [list(map(self.words.__getitem__, part)) for part in parts]
-        return (
-            texts[0]
-            if len(texts) == 1
-            else [" ".join(row).strip() for row in zip(*texts, strict=True)]
-        )
+        if len(texts) == 1:
+            return texts[0]
+        return [" ".join(row).strip() for row in zip(*texts, strict=True)]
 
     def _alphabets(self, role: Role, keys: Sequence[str]) -> list[Alphabet]:
         layout = self.layout
@@ -154,7 +150,7 @@ class _Records:
             ones, zeros = {*ticks, *words.SAME_WORDS, heads}, {*words.NO_WORDS, *words.OTHER_WORDS}
             return [Alphabet(ones - {tails.lower()}, {*zeros, tails}, failed)]
         pairs = [(heads, tails)] if Role.SEQUENCE in self.cells else []
-        pairs += [("h", "t")] + [("1", "0")] * (role is Role.SEQUENCE)
+        pairs += [("h", "t"), ("1", "0")] if role is Role.SEQUENCE else [("h", "t")]
         if role is Role.START and layout.start_sides:
             pairs = [layout.start_sides.partition(",")[::2]]
         return [
@@ -166,16 +162,11 @@ class _Records:
     def _decoded(self, role: Role) -> tuple[list[Decoded], Ints, list[str]]:
         """Each distinct cell decoded once, its index by record and part, and its text."""
         cells = self.cells[role].T
-        keys = [
-            self.cells.get(key, 0 * self.row[None])[0]
-            for key in KEY_ROLES
-            if Role.KEY_HEADS in self.cells
-        ]
-        firsts, indices = _distinct([cells.ravel(), *(key.repeat(cells.shape[1]) for key in keys)])
+        parts = cells.shape[1]
+        keys = [self.cells[key][0].repeat(parts) for key in KEY_ROLES if key in self.cells]
+        firsts, indices = _distinct([cells.ravel(), *keys])
         texts = list(map(self.words.__getitem__, cells.ravel()[firsts].tolist()))
-        own = list(
-            zip(*(self.texts(key, firsts // cells.shape[1]) for key in KEY_ROLES), strict=True)
-        )
+        own = list(zip(*(self.texts(key, firsts // parts) for key in KEY_ROLES), strict=True))
         alphabets = {key: self._alphabets(role, key) for key in set(own)}
         decoded = map(decode, texts, map(alphabets.__getitem__, own), repeat(self.layout.missing))
         return list(decoded), indices.reshape(cells.shape), texts
@@ -192,39 +183,36 @@ class _Records:
         if any(strays) or any(notes):
             self._list_what_is_left(decoded, indices)
         if sizes.max() <= 1:
-            flat = np.frombuffer(b"".join(piece or b"\0" for piece in pieces), np.int8)[
-                indices[sizes > 0]
-            ]
-        else:
-            flat = np.frombuffer(
-                b"".join(map(pieces.__getitem__, indices.ravel().tolist())), np.int8
-            )
-        return _Sides(flat, sizes.sum(axis=1))
+            each = np.frombuffer(b"".join(piece or b"\0" for piece in pieces), np.int8)
+            return _Sides(each[indices[sizes > 0]], sizes.sum(axis=1))
+        joined = b"".join(map(pieces.__getitem__, indices.ravel().tolist()))
+        return _Sides(np.frombuffer(joined, np.int8), sizes.sum(axis=1))
 
     def _list_what_is_left(self, decoded: list[Decoded], indices: Ints) -> None:
         lines = defaultdict(list)
-        for record, part in np.argwhere(np.array([any(one[2:]) for one in decoded])[indices]):
+        is_odd = np.array([bool(one.strays or one.note) for one in decoded])
+        for record, part in np.argwhere(is_odd[indices]):
             lines[indices[record, part]].append(self.lines[record])
         for index, where in lines.items():
             sides, _, strays, note = decoded[index]
             for stray, count in Counter(strays).items():
-                self.log.remark(
-                    f"The stray character {quoted(stray)} was skipped", where, count * len(where)
-                )
+                text = f"The stray character {quoted(stray)} was skipped"
+                self.log.remark(text, where, count * len(where))
             if note:
                 self.log.remark(f"The text {quoted(note)} was skipped", where)
-            is_run = words.kind_of(note) is Kind.RUN
-            self.log.account.unread += len(note) * len(where) if is_run else 0
-            self.log.account.strays += (len(strays) or not (sides or is_run)) * len(where)
+            if words.kind_of(note) is Kind.RUN:
+                self.log.account.unread += len(note) * len(where)
+            elif strays or not sides:
+                self.log.account.strays += max(len(strays), 1) * len(where)
 
     def ticked(self, one: Role, zero: Role) -> _Sides | None:
         """From a column that marks the ones, a column that marks the zeros, or both."""
         found = {role: self.sides(role) for role in (one, zero) if role in self.cells}
-        if len(found) < 2:
-            return (
-                _Sides(1 - found[zero].flat, found[zero].sizes) if zero in found else found.get(one)
-            )
-        ones, zeros = (_aligned(sides, 0 * self.row + 1) == 1 for sides in found.values())
+        if zero not in found:
+            return found.get(one)
+        if one not in found:
+            return _Sides(1 - found[zero].flat, found[zero].sizes)
+        ones, zeros = (_aligned(sides, np.ones_like(self.row)) == 1 for sides in found.values())
         if len(lines := self.lines[ones & zeros]):
             self.log.remark("Rows with both sides ticked were skipped", lines, len(lines))
             self.log.account.strays += len(lines)
@@ -271,11 +259,12 @@ def _aligned(sides: _Sides | None, sizes: Ints) -> Flips:
 
 def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
     layout = records.layout
-    landed = records.ticked(
-        Role.SEQUENCE if Role.SEQUENCE in records.cells else Role.HEADS, Role.TAILS
-    )
+    heads = Role.SEQUENCE if Role.SEQUENCE in records.cells else Role.HEADS
+    landed = records.ticked(heads, Role.TAILS)
     judged = records.ticked(Role.SAME_SIDE, Role.OTHER_SIDE) if for_study else None
-    sizes = np.max([0 * records.row, *(sides.sizes for sides in (landed, judged) if sides)], axis=0)
+    sizes = np.max(
+        [records.blank[0], *(sides.sizes for sides in (landed, judged) if sides)], axis=0
+    )
     if not sizes.any():
         return []
     if not layout.is_export and len(layout.outcomes) == 1 and not sizes.all():
@@ -309,7 +298,7 @@ def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
         text = "Tosses whose start is missing or unreadable count for heads, not for same side"
         records.log.remark(text, np.unique(lines), len(lines))
 
-    skipped = layout.start == StartRule.INCLUDED
+    skipped = 1 if layout.start == StartRule.INCLUDED else 0
     spans = list(map(slice, (edges[:-1] + skipped).tolist(), edges[1:].tolist()))
     tossers, coins, numbers, datasets, labels = (records.texts(role, firsts) for role in _ABOUT)
     arrays = (map(array.__getitem__, spans) for array in (starts, landings, same_side))
@@ -330,7 +319,8 @@ def _grouped(records: _Records, sizes: Ints) -> tuple[Ints, Mask]:
     is_part = (sizes == 1) & (Role.START in cells and len(layout.outcomes) == 1)
     is_part = sizes < words.LONG_RUN if layout.shape is Shape.TOSSES else is_part
     keys = [part for role in _ABOUT if role in cells for part in cells[role]]
-    firsts, groups = _distinct([records.block * (Role.TOSS_NUMBER not in cells), *keys])
+    block = records.blank[0] if Role.TOSS_NUMBER in cells else records.block
+    firsts, groups = _distinct([block, *keys])
     leaders = np.where(is_part, firsts[groups], np.arange(len(sizes)))
     order = np.argsort(leaders, kind="stable")
     opens = (np.diff(leaders[order], prepend=-1) != 0) | np.append(True, ~is_part[order[:-1]])
@@ -435,7 +425,7 @@ def _tallies(records: _Records) -> Iterator[Entry]:
     cells = {role: records.texts(role) for role in roles if role in layout.columns}
     starts = [_ALWAYS.get(layout.start, max(side, UNKNOWN)) for side in records.starts().tolist()]
     sides = records.sides(Role.SEQUENCE) if Role.FREQUENCY in cells else None
-    landings = _aligned(sides, 0 * records.row + 1)
+    landings = _aligned(sides, np.ones_like(records.row))
     so_far: dict[tuple[str, str, int], list[int]] = {}
     for at, key in enumerate(zip(*map(records.texts, _ABOUT[:2]), starts, strict=True)):
         row, line = {role: texts[at] for role, texts in cells.items()}, int(records.lines[at])

@@ -97,10 +97,10 @@ class _Reader:
                 return self._interpret(grids, options, account)
             except QuestionError as question:
                 failures = [_no_tosses(account)]
-                answers = dict(
-                    islice(self._working(question, grids, options, failures), _MOST_ANSWERS)
-                )
-                raise QuestionError(str(question), answers) if answers else failures[-1] from None
+                working = self._working(question, grids, options, failures)
+                if answers := dict(islice(working, _MOST_ANSWERS)):
+                    raise QuestionError(str(question), answers) from None
+                raise failures[-1] from None
         except InputError as error:
             # A traceback would keep the whole file in memory for as long as its account.
             account.problem, error.__context__ = error.with_traceback(None), None
@@ -115,7 +115,8 @@ class _Reader:
             try:
                 layout = infer_layout(roles)
             except InputError as error:
-                if not getattr(error, "is_weak", not roles.outcomes):
+                is_weak = error.is_weak if isinstance(error, QuestionError) else not roles.outcomes
+                if not is_weak:
                     account.show(roles.shown(), None)
                     raise
                 problem = problem or error
