@@ -10,7 +10,7 @@ from fakecoin.files.export import rows_to_csv
 from fakecoin.study.audit.checks import Audit
 from fakecoin.study.audit.duplicates import Duplicate
 from fakecoin.study.audit.error_rates import Rate
-from fakecoin.study.audit.findings import describe_outcome, findings
+from fakecoin.study.audit.findings import SUCCESS_WORDS, describe_outcome, findings
 from fakecoin.study.audit.sampling import Pick
 from fakecoin.study.audit.spread import Spread
 from fakecoin.study.audit.stretches import Stretch
@@ -41,6 +41,22 @@ def audit_json(audit: Audit) -> Json:
 
 def pick_json(pick: Pick) -> Json:
     return _place(pick.stretch) | {"why": pick.why}
+
+
+def spread_rows(audit: Audit) -> list[dict[str, object]]:
+    """A row for each tosser's heads, and for their same sides."""
+    return [
+        {
+            "Tosser": each.tosser,
+            "Count": SUCCESS_WORDS[each.success],
+            "Verdict": each.verdict,
+            "Trials": len(each.successes),
+            "Spread": each.variance_ratio,
+            "p-value": each.p_value,
+        }
+        for own in audit.spreads_of.values()
+        for each in own
+    ]
 
 
 def findings_csv(audit: Audit) -> bytes:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fakecoin.flips import Flips, Ints, count_switches, longest_run
 from fakecoin.report import html
-from fakecoin.report.audit_exports import findings_csv, picks_csv
+from fakecoin.report.audit_exports import findings_csv, picks_csv, spread_rows
 from fakecoin.report.audit_figures import (
     NAMES_SHOWN,
     error_rates_chart,
@@ -24,7 +24,6 @@ from fakecoin.study.audit.duplicates import Duplicate
 from fakecoin.study.audit.fabrication import Screening
 from fakecoin.study.audit.findings import (
     CAUTION,
-    SUCCESS_WORDS,
     Check,
     describe_copy,
     describe_outcome,
@@ -204,23 +203,11 @@ def spread(audit: Audit) -> None:
             show_chart(spread_chart(own), key=own.success)
             st.caption(plain(describe_spread(own)))
     with right:
-        rows = [
-            {
-                "Tosser": each.tosser,
-                "Count": SUCCESS_WORDS[each.success],
-                "Verdict": each.verdict,
-                "Trials": len(each.successes),
-                "Spread": each.variance_ratio,
-                "p-value": each.p_value,
-            }
-            for own in audit.spreads_of.values()
-            for each in own
-        ]
         formats = {
             "Spread": st.column_config.NumberColumn(format="%.2f"),
             "p-value": st.column_config.NumberColumn(format="%.2g"),
         }
-        st.dataframe(rows, placeholder="–", column_config=formats)
+        st.dataframe(spread_rows(audit), placeholder="–", column_config=formats)
         st.caption(
             "Spread is the variance between trials over that of honest tossing with the same "
             "biases and starts, so 1 is a coin's. The p-value is a two-sided chi-squared test. A "

@@ -6,7 +6,7 @@ import streamlit as st
 from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_study
 from fakecoin.ui import store
-from fakecoin.ui.uploads import shelf as shelves
+from fakecoin.ui.uploads import stored
 
 GOOD, OTHER = File("a.txt", b"h,hhthhtthht"), File("a.txt", b"t,tttthhhhtt")
 
@@ -20,49 +20,49 @@ def _an_empty_store(monkeypatch):
     monkeypatch.setattr(st, "session_state", {"store": {"view": {"starts": [""], "texts": {}}}})
 
 
-def shelf_of(*files):
-    shelf = shelves.Shelf("test", read_study)
+def uploaded(*files):
+    uploads = stored.Uploads("test", read_study)
     for file in files:
-        shelf.add([file])
-        shelf.read()
-    return shelf
+        uploads.add([file])
+        uploads.read()
+    return uploads
 
 
 def test_a_correction_holds_for_its_own_file():
-    shelf = shelf_of(GOOD, File("b.txt", OTHER.content))
-    shelf.correct(["b.txt"], lambda _: ReadOptions(start="heads"))
-    assert [set(trial.starts) for trial in shelf.read()[0].study.trials] == [{0, 1}, {1}]
+    uploads = uploaded(GOOD, File("b.txt", OTHER.content))
+    uploads.correct(["b.txt"], lambda _: ReadOptions(start="heads"))
+    assert [set(trial.starts) for trial in uploads.read()[0].study.trials] == [{0, 1}, {1}]
 
 
 def test_another_file_of_the_same_name_is_another_tosser():
-    assert [trial.tosser for trial in shelf_of(GOOD, OTHER).read()[0].study.trials] == [
+    assert [trial.tosser for trial in uploaded(GOOD, OTHER).read()[0].study.trials] == [
         "a",
         "a (2)",
     ]
 
 
 def test_a_mended_file_replaces_the_bad_one():
-    assert [(a.file, a.problem) for a in shelf_of(File("a.txt", b""), GOOD).read()[1]] == [
+    assert [(a.file, a.problem) for a in uploaded(File("a.txt", b""), GOOD).read()[1]] == [
         ("a.txt", None)
     ]
 
 
 @pytest.mark.parametrize(
     ("module", "limit", "words"),
-    [(shelves, "MAX_SHELF_BYTES", "The page holds"), (store, "MAX_HELD_BYTES", "server is at")],
+    [(stored, "MAX_UPLOADED_BYTES", "The page holds"), (store, "MAX_HELD_BYTES", "server is at")],
 )
-def test_a_full_shelf_or_server_refuses_more_and_keeps_the_rest(monkeypatch, module, limit, words):
+def test_a_full_page_or_server_refuses_more_and_keeps_the_rest(monkeypatch, module, limit, words):
     monkeypatch.setattr(module, limit, 20)
-    shelf = shelf_of(GOOD)
-    (notice,) = shelf.add([OTHER])
+    uploads = uploaded(GOOD)
+    (notice,) = uploads.add([OTHER])
     assert words in notice
-    assert list(shelf.files) == ["a.txt"]
+    assert list(uploads.files) == ["a.txt"]
 
 
 def test_files_are_seen_only_by_their_owner():
-    shelves.Shelf("test", read_study, "one study").add([GOOD])
-    assert shelves.Shelf("test", read_study, "one study").files.keys() == {"a.txt"}
-    assert shelves.Shelf("test", read_study, "another").read() == (None, ())
+    stored.Uploads("test", read_study, "one study").add([GOOD])
+    assert stored.Uploads("test", read_study, "one study").files.keys() == {"a.txt"}
+    assert stored.Uploads("test", read_study, "another").read() == (None, ())
 
 
 @pytest.mark.parametrize(
@@ -72,17 +72,17 @@ def test_files_are_seen_only_by_their_owner():
 def test_a_file_comes_back_from_the_browser_if_it_is_whole_and_has_room(
     monkeypatch, sent, room, outcome
 ):
-    shelf = shelf_of(GOOD)
+    uploads = uploaded(GOOD)
     store._memory().files.clear()
     monkeypatch.setattr(store, "MAX_HELD_BYTES", room)
     monkeypatch.setattr(st, "rerun", mock.Mock(side_effect=InterruptedError))
     with pytest.raises(InterruptedError):
-        shelf.read()
+        uploads.read()
     (digest,) = store._pending()[-1]["fetch"]
     st.session_state["store"]["files"] = {digest: store._packed(sent.content)}
     store._take_files()
     try:
-        problem = shelf.read()[1][0].problem
+        problem = uploads.read()[1][0].problem
     except InputError as error:
         problem = error
     assert outcome in str(problem) if outcome else problem is None

@@ -12,7 +12,7 @@ from fakecoin.files.account import ShownColumn
 from fakecoin.files.layout import NONE
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
-from fakecoin.ui.uploads.shelf import Shelf
+from fakecoin.ui.uploads.stored import Uploads
 
 START_ANSWERS = {
     "Each toss started where the last one landed": ReadOptions(start=StartRule.CHAINED),
@@ -111,36 +111,38 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
 }
 
 
-def _change(shelf: Shelf[Any], names: Sequence[str], changes: ReadOptions) -> None:
-    shelf.correct(names, lambda options: options.updated(changes))
+def _change(uploads: Uploads[Any], names: Sequence[str], changes: ReadOptions) -> None:
+    uploads.correct(names, lambda options: options.updated(changes))
 
 
-def answer_buttons(shelf: Shelf[Any], account: Account, answers: Mapping[str, ReadOptions]) -> None:
+def answer_buttons(
+    uploads: Uploads[Any], account: Account, answers: Mapping[str, ReadOptions]
+) -> None:
     with st.container(horizontal=True):
         for answer, changes in answers.items():
             st.button(
                 plain(answer[0].upper() + answer[1:]),
-                key=f"{shelf.key}-{account.file}-answer-{answer}",
+                key=f"{uploads.key}-{account.file}-answer-{answer}",
                 on_click=_change,
-                args=(shelf, [account.file], changes),
+                args=(uploads, [account.file], changes),
                 wrap=True,
             )
 
 
-def preview(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
+def preview(uploads: Uploads[Any], account: Account, has_starts: bool) -> None:
     """The first rows, with each column's role above it."""
     columns, name = account.columns, account.file
-    key = f"{shelf.key}-{name}"
+    key = f"{uploads.key}-{name}"
     if len(columns) > _COLUMNS_AT_FIRST and not st.toggle("Show every column", key=f"{key}-all"):
         chosen = sorted(columns, key=lambda column: not column.role)[:_COLUMNS_AT_FIRST]
         columns = [column for column in columns if column in chosen]
     roles = {column.numbers[0]: (column.numbers, column.role) for column in account.columns}
     # Once the options change, the boxes start afresh from what was then read.
-    key += shelf.files[name].options.flags
+    key += uploads.files[name].options.flags
 
     def give_role(box: str, first: int) -> None:
         changes = _with_role(roles, first, st.session_state[box])
-        _change(shelf, [name], ReadOptions(columns=changes))
+        _change(uploads, [name], ReadOptions(columns=changes))
 
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         for column in columns:
@@ -186,9 +188,9 @@ def _cells(column: ShownColumn) -> str:
     return f'<div class="file-column{unused}"><b>{escape(heading[:200])}</b>{cells}</div>'
 
 
-def settings_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
-    options = shelf.files[account.file].options
-    key, said = f"{shelf.key}-{account.file}-{options.flags}", options.said
+def settings_form(uploads: Uploads[Any], account: Account, has_starts: bool) -> None:
+    options = uploads.files[account.file].options
+    key, said = f"{uploads.key}-{account.file}-{options.flags}", options.said
     chosen: dict[str, Any] = {}
     with st.form(key, border=False):
         with st.container(horizontal=True):
@@ -213,32 +215,36 @@ def settings_form(shelf: Shelf[Any], account: Account, has_starts: bool) -> None
         with st.container(horizontal=True, vertical_alignment="center"):
             submitted = st.form_submit_button("Read it again", type="primary")
             is_reset = bool(said) and st.form_submit_button("Undo all corrections")
-            for_all = len(shelf.files) > 1 and st.checkbox("For every file", key=f"{key}-every")
+            for_all = len(uploads.files) > 1 and st.checkbox("For every file", key=f"{key}-every")
     if submitted or is_reset:
         with reporting_errors():
             fields = {name: value or vars(ReadOptions())[name] for name, value in chosen.items()}
-            names = shelf.files if for_all else [account.file]
-            shelf.correct(names, lambda now: ReadOptions() if is_reset else replace(now, **fields))
+            names = uploads.files if for_all else [account.file]
+            uploads.correct(
+                names, lambda now: ReadOptions() if is_reset else replace(now, **fields)
+            )
             st.rerun()
 
 
-def merge_form(shelf: Shelf[Any], names: Sequence[str]) -> None:
+def merge_form(uploads: Uploads[Any], names: Sequence[str]) -> None:
     """Two spellings of one person or coin. A merge holds for all the files."""
-    merges = {old: new for file in shelf.files.values() for old, new in file.options.merge.items()}
+    merges = {
+        old: new for file in uploads.files.values() for old, new in file.options.merge.items()
+    }
     if len(names) < 2 and not merges:
         return
-    key = f"{shelf.key}-merge-{len(merges)}"
+    key = f"{uploads.key}-merge-{len(merges)}"
 
     def merge() -> None:
         old, new = st.session_state[f"{key}-old"], st.session_state[f"{key}-new"]
         if old and new and old != new:
-            _change(shelf, list(shelf.files), ReadOptions(merge={old: new}))
+            _change(uploads, list(uploads.files), ReadOptions(merge={old: new}))
 
     def part() -> None:
-        shelf.correct(shelf.files, lambda options: replace(options, merge={}))
+        uploads.correct(uploads.files, lambda options: replace(options, merge={}))
 
     with (
-        st.expander("Merge names", icon=":material/merge:", key=f"{shelf.key}-merging"),
+        st.expander("Merge names", icon=":material/merge:", key=f"{uploads.key}-merging"),
         st.form(key, border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):

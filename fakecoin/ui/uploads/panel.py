@@ -17,8 +17,7 @@ from fakecoin.ui.uploads.corrections import (
     preview,
     settings_form,
 )
-from fakecoin.ui.uploads.intake import take_files
-from fakecoin.ui.uploads.shelf import AnyReading, Shelf
+from fakecoin.ui.uploads.stored import AnyReading, Uploads, take_files
 
 _PROBLEMS_SHOWN = 3
 _REMARKS_SHOWN = 5
@@ -26,40 +25,40 @@ _NOT_IN_THE_PREVIEW = "Letters", "Start sides"
 
 
 def upload_panel(
-    shelf: Shelf[AnyReading], label: str, *, has_starts: bool = False
+    uploads: Uploads[AnyReading], label: str, *, has_starts: bool = False
 ) -> AnyReading | None:
     add_style(Path(__file__).with_name("preview.css"))
-    take_files(shelf, label)
+    take_files(uploads, label)
     with st.container():  # So that the spinner's going moves nothing below it.
-        reading, accounts = shelf.read()
+        reading, accounts = uploads.read()
     skipped = [account for account in accounts if account.problem]
     read = [account for account in accounts if not account.problem]
     for account in skipped[:_PROBLEMS_SHOWN]:
-        _problem(shelf, account, has_starts)
+        _problem(uploads, account, has_starts)
     if len(skipped) > _PROBLEMS_SHOWN:
         waiting = ", ".join(account.file for account in skipped[_PROBLEMS_SHOWN:])
         st.caption(f"Also left out, and shown once these are settled: {plain(waiting[:1000])}")
     if read:
-        with st.container(border=True, key=f"{shelf.key}-accounts"):
-            _accounts(shelf, read, has_starts)
-            merge_form(shelf, names_in(read))
+        with st.container(border=True, key=f"{uploads.key}-accounts"):
+            _accounts(uploads, read, has_starts)
+            merge_form(uploads, names_in(read))
     return reading
 
 
-def _problem(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
+def _problem(uploads: Uploads[Any], account: Account, has_starts: bool) -> None:
     with st.container(border=True):
         name, problem = plain(account.file), account.problem
         if isinstance(problem, QuestionError):
             text = f"**{name}** is left out until you answer. {plain(str(problem))}"
             st.warning(text, icon=":material/help:")
-            answer_buttons(shelf, account, problem.answers)
+            answer_buttons(uploads, account, problem.answers)
         else:
             st.error(f"**{name}** is left out. {plain(str(problem))}", icon=":material/error:")
-        preview(shelf, account, has_starts)
-        _actions(shelf, account, has_starts)
+        preview(uploads, account, has_starts)
+        _actions(uploads, account, has_starts)
 
 
-def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> None:
+def _accounts(uploads: Uploads[Any], accounts: list[Account], has_starts: bool) -> None:
     accounts = sorted(accounts, key=lambda account: not cautions(account))
     account = accounts[0]
     if len(accounts) > 1:
@@ -68,18 +67,18 @@ def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> N
             st.markdown(f"**{len(accounts):,} files read**: {total:,} {account.unit} kept")
             st.button(
                 "Remove all",
-                key=f"{shelf.key}-remove-all",
+                key=f"{uploads.key}-remove-all",
                 type="tertiary",
-                on_click=shelf.remove,
-                args=tuple(shelf.files),
+                on_click=uploads.remove,
+                args=tuple(uploads.files),
             )
         _overview(accounts)
         by_name = {account.file: account for account in accounts}
         account = by_name[
-            st.selectbox("See how a file was read", by_name, key=f"{shelf.key}-chosen")
+            st.selectbox("See how a file was read", by_name, key=f"{uploads.key}-chosen")
         ]
     st.markdown(f":material/check_circle: **{plain(account.file)}**: {totals(account)}")
-    preview(shelf, account, has_starts)
+    preview(uploads, account, has_starts)
     shown = {name: text for name, text in details(account).items() if name in _NOT_IN_THE_PREVIEW}
     lines = [f"**{name}:** {plain(text)}" for name, text in shown.items()]
     remarks = [f"- {plain(str(remark))}" for remark in account.remarks]
@@ -87,8 +86,8 @@ def _accounts(shelf: Shelf[Any], accounts: list[Account], has_starts: bool) -> N
     if more := remarks[_REMARKS_SHOWN:]:
         st.expander(f"{len(more)} more").markdown("\n".join(more))
     if has_starts and account.starts == NO_STARTS:
-        answer_buttons(shelf, account, START_ANSWERS)
-    _actions(shelf, account, has_starts)
+        answer_buttons(uploads, account, START_ANSWERS)
+    _actions(uploads, account, has_starts)
 
 
 def _overview(accounts: list[Account]) -> None:
@@ -108,8 +107,8 @@ def _overview(accounts: list[Account]) -> None:
     )
 
 
-def _actions(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
-    key = f"{shelf.key}-{account.file}"
+def _actions(uploads: Uploads[Any], account: Account, has_starts: bool) -> None:
+    key = f"{uploads.key}-{account.file}"
     with st.container(horizontal=True, vertical_alignment="center"):
         is_open = st.toggle("More corrections", key=f"{key}-open")
         st.button(
@@ -117,8 +116,8 @@ def _actions(shelf: Shelf[Any], account: Account, has_starts: bool) -> None:
             key=f"{key}-remove",
             type="tertiary",
             icon=":material/delete:",
-            on_click=shelf.remove,
+            on_click=uploads.remove,
             args=(account.file,),
         )
     if is_open:
-        settings_form(shelf, account, has_starts)
+        settings_form(uploads, account, has_starts)

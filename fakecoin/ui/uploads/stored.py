@@ -1,18 +1,26 @@
-"""A visitor's uploaded files and their corrections, as the store has them."""
+"""A visitor's uploaded files and their corrections: taking them in, and keeping them in the store.
+
+No file ever touches the server's disk.
+"""
 
 import json
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fakecoin.errors import InputError
 from fakecoin.files import Account, File, NothingReadError, Reading, ReadOptions
-from fakecoin.files.load import MAX_FILES, unused_name
+from fakecoin.files.load import MAX_FILES, PASTED, unused_name
 from fakecoin.ui import store
 from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.patches import release_upload
+from fakecoin.ui.text import plain
 
-MAX_SHELF_BYTES = 100 * 2**20
+MAX_UPLOADED_BYTES = 100 * 2**20
 
 AnyReading = TypeVar("AnyReading", bound=Reading)
 
@@ -28,7 +36,7 @@ class Upload(NamedTuple):
 
 
 @dataclass
-class Shelf(Generic[AnyReading]):
+class Uploads(Generic[AnyReading]):
     """Holds no file and no reading itself, since widgets' callbacks keep it long after a visit."""
 
     key: str
@@ -44,7 +52,7 @@ class Shelf(Generic[AnyReading]):
         return {name: Upload(*file) for name, file in files.items() if owner == self.owner}
 
     def add(self, new: Iterable[File]) -> list[str]:
-        """Shelve files, and give whatever the visitor needs to be told."""
+        """Keep files, and give whatever the visitor needs to be told."""
         files, contents, notices = self.files, list[bytes](), []
         faulty = set(self.faulty)
         for file in new:
@@ -124,8 +132,53 @@ class Shelf(Generic[AnyReading]):
 
 
 def _require_within_limits(files: Mapping[str, Upload]) -> None:
-    if len(files) > MAX_FILES or sum(file.size for file in files.values()) > MAX_SHELF_BYTES:
+    if len(files) > MAX_FILES or sum(file.size for file in files.values()) > MAX_UPLOADED_BYTES:
         raise InputError(
-            f"The page holds up to {MAX_FILES:,} files and {MAX_SHELF_BYTES // 2**20} MB. "
+            f"The page holds up to {MAX_FILES:,} files and {MAX_UPLOADED_BYTES // 2**20} MB. "
             "The command line can read more."
         )
+
+
+def take_files(uploads: Uploads[Any], label: str) -> None:
+    """Draw the uploader and the paste box, and keep whatever they get."""
+    batches_key, notices_key = f"{uploads.key}-batches", f"{uploads.key}-notices"
+    # A new key after each batch, so that the uploader starts empty again.
+    key = f"{uploads.key}-uploader-{st.session_state.setdefault(batches_key, 0)}"
+    files = uploads.files  # Read first: the browser must have answered before it is given a file.
+
+    def keep(new: Iterable[File]) -> None:
+        st.session_state[notices_key] = uploads.add(new), uploads.files
+
+    def keep_uploads() -> None:
+        # A click during the run after an upload calls this again, with the files already released.
+        new = [one for one in st.session_state.get(key) or [] if isinstance(one, UploadedFile)]
+        if new:
+            st.session_state[batches_key] += 1
+            keep(File(upload.name, upload.getvalue()) for upload in new)
+            for upload in new:
+                release_upload(upload.file_id)
+
+    st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=key,
+        on_change=keep_uploads,
+        help="This browser keeps the files until you remove them. The server never saves them, "
+        "and shows them to nobody else.",
+    )
+    _paste_box(f"{uploads.key}-pasted", keep)
+    notices, files_then = st.session_state.get(notices_key, ([], None))
+    for notice in notices[:3] if files == files_then else []:
+        st.warning(plain(notice), icon=":material/warning:")
+
+
+def _paste_box(key: str, keep: Callable[[Iterable[File]], None]) -> None:
+    def keep_text() -> None:
+        if (text := st.session_state[key]).strip():
+            keep([File(PASTED, text.encode(errors="replace"))])
+
+    box = st.expander("Or paste them", icon=":material/content_paste:")
+    with box.form(f"{key}-form", clear_on_submit=True, border=False):
+        example = "Cells copied from a spreadsheet, or one sequence a line"
+        st.text_area("Pasted text", key=key, placeholder=example, label_visibility="collapsed")
+        st.form_submit_button("Read the text", on_click=keep_text)
