@@ -110,7 +110,7 @@ def impossible_flip(step: NextFlip, shown: int | None = None) -> str:
     joint = np.stack([step.tails, step.heads])
     side, window = np.unravel_index(joint.argmin(), joint.shape)
     known = len(step.heads).bit_length() - 1 if shown is None else shown
-    before = "".join("TH"[window >> lag & 1] for lag in reversed(range(known)))
+    before = "".join("H" if window >> lag & 1 else "T" for lag in reversed(range(known)))
     return f"{('tails', 'heads')[side]} after {before} would need a chance below zero"
 
 

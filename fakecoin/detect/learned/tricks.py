@@ -42,7 +42,7 @@ The last row is for a first flip, which adds to none.
 """
 
 
-class Outcome(NamedTuple):
+class TrickTrace(NamedTuple):
     """What tricks add along a block. Axes: sequence, time."""
 
     lean: Floats
@@ -93,7 +93,7 @@ class Tricks:
         both = np.logaddexp(plain, self.copiers) + np.logaddexp(plain, self.reactors)
         return np.asarray(-np.expm1(2 * plain - both))
 
-    def advance(self, signs: Signs, habit: Floats, flips_seen: int) -> tuple[Self, Outcome]:
+    def advance(self, signs: Signs, habit: Floats, flips_seen: int) -> tuple[Self, TrickTrace]:
         """Take in a block. ``signs`` and ``habit``, the habits' lean, start a moment before it."""
         seen = np.arange(flips_seen, flips_seen + signs.shape[1])
         steps = signs[:, 1:] * signs[:, :-1]
@@ -121,7 +121,9 @@ class Tricks:
         after = type(self)(
             sources, copiers[:, -1].copy(), reactors[:, -1].copy(), situation, tallies
         )
-        return after, Outcome(lean, shown[:, 1:] + everyone, np.maximum(reacting, copying), trick)
+        return after, TrickTrace(
+            lean, shown[:, 1:] + everyone, np.maximum(reacting, copying), trick
+        )
 
     def _react(
         self, hits: NDArray[np.bool_], switches: NDArray[np.bool_], signs: Signs
