@@ -124,7 +124,7 @@ class _Records:
         is_name = role in _NAMES or (role is Role.TRIAL and self.layout.shape is Shape.TOSSES)
         if is_name and self.layout.blanks == "above" and not codes.all():
             # A name in two columns is blank only if both are.
-            is_filled = codes != 0 if len(codes) == self.blocks else codes.any(axis=0)[None]
+            is_filled = codes != 0 if len(codes) == self.blocks else (codes != 0).max(axis=0)[None]
             above = np.maximum.accumulate(is_filled * np.arange(len(body)), axis=1)
             written, codes = codes, np.take_along_axis(codes, above, axis=1)
             if len(lines := body.lines[(codes != written).any(axis=0)]):
