@@ -8,6 +8,7 @@ base64; the checksum is the CRC-32 of all before it.
 """
 
 import base64
+import math
 import re
 import zlib
 from typing import cast
@@ -48,8 +49,8 @@ def from_code(code: str) -> Game:
         raise damaged
     fields = {"origin": "replay", "sketch": ""} | match.groupdict()
     count, packed, length = int(fields["count"]), fields["packed"], fields["length"]
-    byte_count = -(-count // 8)
-    if len(packed) != -(-4 * byte_count // 3):
+    byte_count = math.ceil(count / 8)
+    if len(packed) != math.ceil(4 * byte_count / 3):
         raise damaged
     bits = np.unpackbits(np.frombuffer(base64.urlsafe_b64decode(packed + "=="), np.uint8))
     return Game(

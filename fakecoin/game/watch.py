@@ -38,7 +38,8 @@ class Standing(NamedTuple):
     def after(
         self, flip: str, p_heads: float, log_evidence: float, trick: Trick | None, line: Line
     ) -> "Standing":
-        guess = "" if abs(p_heads - 0.5) < TIE else "TH"[p_heads > 0.5]
+        likelier = "H" if p_heads > 0.5 else "T"
+        guess = "" if abs(p_heads - 0.5) < TIE else likelier
         touches = log_evidence >= line_at(line, self.flips + 1)
         caught_at = self.caught_at or (self.flips + 1 if touches else None)
         return Standing(

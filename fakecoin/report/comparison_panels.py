@@ -259,7 +259,10 @@ def _level_text(level: float) -> str:
 
 
 def _verdict(method: str, judgement: Judgement) -> object:
-    detector, word = get_detector(method), wording.VERDICT_WORDS[judgement.verdict]
+    detector, word = (
+        get_detector(method),
+        wording.verdict_words(judgement.verdict, judgement.caught_at),
+    )
     if judgement.verdict == "too short" or judgement.score is None:
         why = ""
     elif method == "varga":
@@ -268,10 +271,8 @@ def _verdict(method: str, judgement: Judgement) -> object:
         why = f"Score {judgement.score:.2f}; fake above {detector.threshold(judgement.flips):.2f}"
     else:
         why = f"Chance of a faker {chance_text(judgement.p_faker or 0)}"
-        why += f"; first at 20:1 at flip {judgement.caught_at}" if judgement.caught_at else ""
-    if judgement.caught_at and judgement.verdict == "real":
-        return html.noted("caught, then slipped away", why, "verdict")
-    return html.noted(word, why, f"verdict {judgement.verdict}")
+        why += f"; touched the line at flip {judgement.caught_at}" if judgement.caught_at else ""
+    return html.noted(word, why, f"verdict {'fake' if judgement.caught_at else judgement.verdict}")
 
 
 def _ranked(

@@ -107,7 +107,7 @@ def _trend(scores: list[int]) -> str:
 
 def _habit(habit: SharedHabit) -> tuple[str, str]:
     defies = any(habit.deed == rule.defies for rule in HABITS)
-    sentence = f"{habit.deed}: {habit.fakers.share:.0%} of the time, where a coin has 50%."
+    sentence = f"{habit.deed} {habit.fakers.share:.0%} of the time."
     return sentence, MENDS[habit.family][defies]
 
 

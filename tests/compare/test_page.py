@@ -3,10 +3,12 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from fakecoin.flips import NamedSequence, parse_flips
+from fakecoin.detect import get_detector
+from fakecoin.flips import NamedSequence, parse_flips, to_text
 from fakecoin.ui import handoff
 from fakecoin.ui.compare import jobs
 from tests.store import run_with_store
@@ -84,6 +86,13 @@ def test_simulated_fakers_are_compared_live_and_called_simulated():
     page = open_page(view="simulated", count="10")
     assert "simulated from the paper's own model" in text_of(page)
     assert "At 100 flips the learned filter" in text_of(page)
+
+
+def test_a_round_caught_below_20_to_1_is_caught_here_too():
+    flips = to_text(((np.random.default_rng(3).random(100) < 0.66).cumsum() % 2).astype(np.int8))
+    assert get_detector().judge(flips).caught_at is None
+    page = open_page({"game": json.dumps({"game": {"flips": flips}})}, view="game")
+    assert any("touched the line at flip 99" in one.proto.body for one in page.get("html"))
 
 
 def test_the_last_game_is_judged():

@@ -1,12 +1,16 @@
 """Every method's verdict on the game just played, or on flips pasted here."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from fakecoin.detect import Judgement
+from fakecoin.detect import Judgement, LiveDetector, get_detector
 from fakecoin.detect.baselines.base import MIN_FLIPS
 from fakecoin.detect.evaluation.comparison import false_alarm_levels
 from fakecoin.detect.registry import SHOWN_FIRST
 from fakecoin.flips import Flips, NamedSequence, parse_flips
+from fakecoin.game.opponents import last_frame, opponent_for
+from fakecoin.game.round import Game
 from fakecoin.report.comparison_panels import one_sequence
 from fakecoin.report.html import tape
 from fakecoin.simulate import PRESETS
@@ -21,7 +25,8 @@ _DRAWN_FLIPS = 400
 
 
 def show() -> None:
-    played = last_game()
+    game = last_game()
+    played = game.flips
     typed = st.text_input(
         "Or paste other flips" if played else "Paste any flips",
         placeholder="HTTHHHTHT…",
@@ -35,6 +40,11 @@ def show() -> None:
 
     verdicts = verdicts_on(_alone(flips))
     judgements = {method: judged for method, (judged,) in verdicts.judgements.items()}
+    if played and not typed.strip():
+        if game.length:
+            judgements = {name: _in_round(game, name, one) for name, one in judgements.items()}
+        else:
+            st.caption("In survival the learned filter also knows earlier games. Here it does not.")
     st.markdown(_headline(list(judgements.values())))
     shown = choose_methods(judgements, SHOWN_FIRST)
     at, levels = store.remembered(
@@ -47,6 +57,14 @@ def show() -> None:
 def _alone(flips: Flips) -> list[NamedSequence]:
     """The same list on every rerun while the flips stay the same, so that they are judged once."""
     return store.remembered("alone", flips.tobytes(), lambda: [NamedSequence("1", flips)])
+
+
+def _in_round(game: Game, method: str, judgement: Judgement) -> Judgement:
+    """A filter catches here where it would in the game: at the line that closes in."""
+    if not isinstance(get_detector(method), LiveDetector):
+        return judgement
+    against = replace(game, opponent=method)
+    return replace(judgement, caught_at=last_frame(against, opponent_for(against, {})).caught_at)
 
 
 def _headline(judgements: list[Judgement]) -> str:
