@@ -12,6 +12,8 @@ import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server.server_util import is_url_from_allowed_origins
@@ -137,3 +139,18 @@ def test_memory_that_a_thread_has_freed_goes_back_to_the_system():
         for how in ("unpatched", "patched")
     )
     assert patched < 10 < 30 < unpatched
+
+
+def test_a_fragment_leaves_a_finished_page_whole(monkeypatch):
+    def sent_when_the_fragment_reruns():
+        queue, drawn = ForwardMsgQueue(), ForwardMsg()
+        drawn.delta.fragment_id, drawn.delta.new_element.markdown.body = "pad", "Recorded"
+        queue.enqueue(drawn)
+        queue.enqueue(ForwardMsg(script_finished=ForwardMsg.FINISHED_SUCCESSFULLY))
+        queue.clear(retain_lifecycle_msgs=True, fragment_ids_this_run=["pad"])
+        return [message.WhichOneof("type") for message in queue.flush()]
+
+    monkeypatch.setattr(ForwardMsgQueue, "clear", patches._clear_queue)
+    assert sent_when_the_fragment_reruns() == ["script_finished"]
+    patches._send_a_finished_page_whole()
+    assert sent_when_the_fragment_reruns() == ["delta", "script_finished"]

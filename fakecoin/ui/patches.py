@@ -12,6 +12,8 @@ import sys
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from threadpoolctl import threadpool_limits
@@ -20,12 +22,14 @@ SWITCH_SECONDS = 0.0002
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_clear_queue = ForwardMsgQueue.clear
 
 
 def apply() -> None:
     """Call it before the server takes its first connection."""
     _never_look_up_the_public_address()
     _keep_uploads_off_the_disk()
+    _send_a_finished_page_whole()
     _hide_error_details()
     _use_one_blas_thread()
     _let_the_heaps_shrink()
@@ -64,6 +68,22 @@ def _keep_uploads_off_the_disk() -> None:
     # Any upload over 1 MB would go to a temporary file. Zero means never; the server still refuses
     # what is larger than its maxUploadSize.
     MultiPartParser.spool_max_size = 0
+
+
+def _send_a_finished_page_whole() -> None:
+    # A fragment that reruns straight after a full run drops its own unsent part of that run. The
+    # browser then closes the gap, and the fragment is drawn over whatever stood below it.
+    def clear(
+        queue: ForwardMsgQueue,
+        retain_lifecycle_msgs: bool = False,
+        fragment_ids_this_run: list[str] | None = None,
+    ) -> None:
+        ends = (m.script_finished for m in queue._queue if m.HasField("script_finished"))
+        if fragment_ids_this_run and ForwardMsg.FINISHED_SUCCESSFULLY in ends:
+            fragment_ids_this_run = []
+        _clear_queue(queue, retain_lifecycle_msgs, fragment_ids_this_run)
+
+    ForwardMsgQueue.clear = clear  # type: ignore[method-assign, assignment]
 
 
 def _hide_error_details() -> None:
