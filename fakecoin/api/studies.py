@@ -13,7 +13,7 @@ from fakecoin import files
 from fakecoin.api import warn_of_skips
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions
-from fakecoin.files.load import Sources
+from fakecoin.files.load import Readables
 from fakecoin.report import audit_exports, audit_figures
 from fakecoin.report.measure_figures import Figure
 from fakecoin.report.study import panels, sentences, tables
@@ -25,7 +25,7 @@ from fakecoin.study.counts import NATURAL_GROUPING, Grouping, Outcome
 from fakecoin.study.data import Study
 from fakecoin.study.verdict import verdict
 
-Tosses: TypeAlias = "Study | files.StudyReading | Sources"
+Tosses: TypeAlias = "Study | files.StudyReading | Readables"
 
 _MOST_LINES = 6
 _DEFAULTS = ReadOptions()
@@ -79,7 +79,7 @@ class Audit(checks.Audit):
         return audit_figures.tossers_chart(self.screenings)
 
 
-def read_study(data: Sources, options: ReadOptions = _DEFAULTS) -> StudyReading:
+def read_study(data: Readables, options: ReadOptions = _DEFAULTS) -> StudyReading:
     """Read toss files, a folder, text or a DataFrame. ``options`` correct how they are read."""
     return StudyReading(**vars(_read(files.read_study, data, options)))
 
@@ -89,14 +89,14 @@ def analyse(tosses: Tosses, **settings: Any) -> Analysis:
     return Analysis(_study(tosses), **settings)
 
 
-def audit(tosses: Tosses, recoded: "Sources | None" = None) -> Audit:
+def audit(tosses: Tosses, recoded: "Readables | None" = None) -> Audit:
     """Reasons to look again at a study. ``recoded`` are trials that were coded again from video."""
     recodings = () if recoded is None else _read(files.read_recodings, recoded).study.trials
     return Audit(**vars(checks.audit_study(_study(tosses), recodings)))
 
 
 def _read(
-    reader: Callable[..., files.StudyReading], data: Sources, options: ReadOptions = _DEFAULTS
+    reader: Callable[..., files.StudyReading], data: Readables, options: ReadOptions = _DEFAULTS
 ) -> files.StudyReading:
     reading = reader(data, options)
     warn_of_skips(reading)

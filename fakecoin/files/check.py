@@ -21,7 +21,7 @@ from fakecoin.files.layout import (
     StartRule,
 )
 from fakecoin.files.load import StoredNumber, stem_of
-from fakecoin.files.parse import Entry, Parsed
+from fakecoin.files.parse import Parsed, ParsedItem
 from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, TOTAL, Kind, name_key
 from fakecoin.study.data import Tally, Trial
 
@@ -45,7 +45,7 @@ class ReadFile:
     tables: list[Parsed] = field(default_factory=list)
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ParsedItem]:
         return [entry for parsed in self.tables for entry in parsed.entries]
 
     def ask(self, doubt: Doubt, question: str, drop: str = "", keep: str = "") -> None:
@@ -55,7 +55,7 @@ class ReadFile:
             raise QuestionError(question, {text: one for text, one in answers.items() if text})
 
     def leave_out(
-        self, parsed: Parsed, entries: list[Entry], doubt: Doubt, question: str = ""
+        self, parsed: Parsed, entries: list[ParsedItem], doubt: Doubt, question: str = ""
     ) -> None:
         """Take out some entries, unless the user keeps them. With a question, only if told to."""
         if not entries or doubt in self.options.keep:
@@ -298,7 +298,7 @@ def _check_repeats(
     return dict.fromkeys(own.keys() - seen.keys(), file.account.file)
 
 
-def _is_distinctive(entry: Entry) -> bool:
+def _is_distinctive(entry: ParsedItem) -> bool:
     item = entry.item
     varies = isinstance(item, Tally) or np.ptp(item.same_side) or np.ptp(item.landings)
     return size_of(item) >= _BEYOND_CHANCE and bool(varies)

@@ -71,9 +71,9 @@ class File:
     """Corrections for this file alone."""
 
 
-Source: TypeAlias = "File | os.PathLike[str] | str | pd.DataFrame"
+Readable: TypeAlias = "File | os.PathLike[str] | str | pd.DataFrame"
 """A file in memory, the path of a file or folder, text with a line break, or a DataFrame."""
-Sources: TypeAlias = "Source | Iterable[Source]"
+Readables: TypeAlias = "Readable | Iterable[Readable]"
 
 
 class StoredNumber(str):
@@ -94,7 +94,7 @@ class Grid:
     """Empty unless the file has several sheets."""
 
 
-def name_sources(sources: Sources) -> dict[str, File | Path]:
+def name_sources(sources: Readables) -> dict[str, File | Path]:
     """Each file once, under a name that no other has: it may become a tosser's name."""
     is_one = isinstance(sources, File | os.PathLike | str) or hasattr(sources, "to_csv")
     given: Any = [sources] if is_one else sources
@@ -127,7 +127,7 @@ def stem_of(name: str) -> str:
     return name.removesuffix(PurePath(name).suffix)
 
 
-def _files_in(source: Source) -> Sequence[File | Path]:
+def _files_in(source: Readable) -> Sequence[File | Path]:
     if isinstance(source, File):
         return [source]
     if isinstance(source, str) and "\n" in source:

@@ -55,7 +55,7 @@ _HOMES = {
 }
 
 
-class Entry(NamedTuple):
+class ParsedItem(NamedTuple):
     """A trial or tally, with no tosser if the file names none, and what else its row says."""
 
     item: Trial | Tally
@@ -68,7 +68,7 @@ class Entry(NamedTuple):
 class Parsed:
     table: Table
     layout: Layout
-    entries: list[Entry]
+    entries: list[ParsedItem]
 
 
 class _Sides(NamedTuple):
@@ -257,7 +257,7 @@ def _aligned(sides: _Sides | None, sizes: Ints) -> Flips:
     return values
 
 
-def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
+def _trials(records: _Records, *, for_study: bool) -> list[ParsedItem]:
     layout = records.layout
     heads = Role.SEQUENCE if Role.SEQUENCE in records.cells else Role.HEADS
     landed = records.ticked(heads, Role.TAILS)
@@ -306,7 +306,7 @@ def _trials(records: _Records, *, for_study: bool) -> list[Entry]:
     lines, file = records.lines[firsts].tolist(), repeat(records.log.account.file)
     trials = map(Trial, tossers, coins, numbers, *arrays, datasets, dates, file, lines)
     others = repeat({}) if for_study else _other_columns(records, used, is_opening)
-    entries = map(Entry, trials, lines, _labels(records, labels, lines), others)
+    entries = map(ParsedItem, trials, lines, _labels(records, labels, lines), others)
     return [entry for entry, span in zip(entries, spans, strict=True) if span.start < span.stop]
 
 
@@ -417,7 +417,7 @@ def _dates(records: _Records, cells: list[str]) -> list[datetime | None]:
     return list(map(dict(zip(texts, dates, strict=False)).get, cells))
 
 
-def _tallies(records: _Records) -> Iterator[Entry]:
+def _tallies(records: _Records) -> Iterator[ParsedItem]:
     layout, log = records.layout, records.log
     require_at_most(len(records.row), MAX_TRIALS, "rows of counts")
     splits = [] if layout.is_export else splits_among(layout.columns)
@@ -447,7 +447,7 @@ def _tallies(records: _Records) -> Iterator[Entry]:
             own, so_far[key] = list(map(sub, own, so_far.get(key, repeat(0)))), own
             if min(own) < 0:
                 raise InputError(f"On {log.place(line)}, a running total falls.")
-        yield Entry(Tally(key[0], key[1], *own), line)
+        yield ParsedItem(Tally(key[0], key[1], *own), line)
 
 
 def _complete(counts: dict[Role, int], splits: list[Split]) -> bool:

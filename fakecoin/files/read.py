@@ -11,7 +11,7 @@ from fakecoin.files.account import Account, Log, NothingReadError, QuestionError
 from fakecoin.files.check import ReadFile, check_file, check_together, size_of
 from fakecoin.files.infer import infer_layout
 from fakecoin.files.layout import ReadOptions, Role
-from fakecoin.files.load import File, Grid, Sources, load, name_sources, stem_of
+from fakecoin.files.load import File, Grid, Readables, load, name_sources, stem_of
 from fakecoin.files.parse import parse
 from fakecoin.files.roles import Roles
 from fakecoin.files.tables import Table, find_tables
@@ -44,7 +44,7 @@ class SequenceReading(Reading):
     sequences: list[NamedSequence]
 
 
-def read_study(files: Sources, options: ReadOptions = _DEFAULTS) -> StudyReading:
+def read_study(files: Readables, options: ReadOptions = _DEFAULTS) -> StudyReading:
     """Read toss files, pasted text or DataFrames. With no names, each file is one tosser.
 
     >>> trial = read_study([File("Tosser B.csv", b"start;sequence\\nHeads;hhxt")]).study.trials[0]
@@ -54,12 +54,12 @@ def read_study(files: Sources, options: ReadOptions = _DEFAULTS) -> StudyReading
     return _study(_Reader(for_study=True).read(files, options), by_file=True)
 
 
-def read_recodings(files: Sources, options: ReadOptions = _DEFAULTS) -> StudyReading:
+def read_recodings(files: Readables, options: ReadOptions = _DEFAULTS) -> StudyReading:
     """Read trials that an auditor coded again. A ``u``, for unseen, is an UNKNOWN landing."""
     return _study(_Reader(for_study=False, unseen="u").read(files, options), by_file=False)
 
 
-def read_sequences(files: Sources, options: ReadOptions = _DEFAULTS) -> SequenceReading:
+def read_sequences(files: Readables, options: ReadOptions = _DEFAULTS) -> SequenceReading:
     """Read one sequence a line, a table of flips, or the trials of a toss file."""
     read = _Reader(for_study=False).read(files, options)
     names = _spellings(read, "tosser")
@@ -75,7 +75,7 @@ class _Reader:
     for_study: bool
     unseen: str = ""
 
-    def read(self, sources: Sources, options: ReadOptions) -> list[ReadFile]:
+    def read(self, sources: Readables, options: ReadOptions) -> list[ReadFile]:
         named, unit = name_sources(sources), "tosses" if self.for_study or self.unseen else "flips"
         if unknown := options.for_file.keys() - named.keys():
             raise InputError(f"Options are given for {quoted(min(unknown))}, which is not here.")

@@ -40,7 +40,7 @@ _NEVER_HOLDS = {
 _COUNTED = [(Role.HEADS, Role.TAILS), (Role.HEADS, Role.TOSSES), (Role.SAME_SIDE, Role.TOSSES)]
 
 
-class Evidence(IntEnum):
+class Clue(IntEnum):
     """Why some columns may hold the tosses, from the weakest reason to the strongest."""
 
     NONE = auto()
@@ -116,7 +116,7 @@ class Column:
             is_coded = len(self.values) <= 3 and not self.kind & (Kind.COIN | Kind.DATE | Kind.RUN)
             return bool(self.kind & (Kind.SIDES | Kind.LETTER)) or is_coded
         if role is Role.SEQUENCE:
-            return _evidence([self]) > Evidence.NONE
+            return _clue([self]) > Clue.NONE
         if role is Role.LABEL and role not in self.named:
             return most(words.is_fake(text, self.heading) is not None for text in self.values)
         return not self.kind & _NEVER_HOLDS.get(role, 0)
@@ -130,11 +130,11 @@ def symbols_among(columns: Sequence[Column]) -> Counter[str]:
     return symbols
 
 
-def _evidence(columns: Sequence[Column]) -> Evidence:
+def _clue(columns: Sequence[Column]) -> Clue:
     first = columns[0]
     is_meant = Role.SEQUENCE in first.hinted[:1] or Role.SEQUENCE in first.named
     if first.kind is Kind.RUN:
-        return Evidence.HEADED_RUNS if is_meant or Role.LABEL in first.hinted else Evidence.RUNS
+        return Clue.HEADED_RUNS if is_meant or Role.LABEL in first.hinted else Clue.RUNS
     symbols = symbols_among(columns)
     for code in words.MISSING_CODES | {"x"} if len(symbols) > 2 else ():
         del symbols[code]
@@ -145,12 +145,12 @@ def _evidence(columns: Sequence[Column]) -> Evidence:
     if not is_in_sides and (
         not is_two_valued or first.kind is Kind.DATE or (first.is_counter and len(columns) < 3)
     ):
-        return Evidence.NONE
+        return Clue.NONE
     if len(columns) >= 5 or (len(columns) > 1 and is_meant):
-        return Evidence.SERIES
+        return Clue.SERIES
     if is_meant and not (Role.TOSSES in first.hinted and first.kind & Kind.NUMBER):
-        return Evidence.HEADING
-    return Evidence.SIDES if is_in_sides else Evidence.TWO_VALUES
+        return Clue.HEADING
+    return Clue.SIDES if is_in_sides else Clue.TWO_VALUES
 
 
 class Roles:
@@ -242,10 +242,10 @@ class Roles:
     def _find_outcomes(self) -> None:
         is_open = not self.outcomes and Role.SEQUENCE not in self.of
         groups = self._groups() if is_open and (not self.shape or self.shape.lists_tosses) else []
-        best = max(map(_evidence, groups), default=Evidence.NONE)
-        if not self.of.get(Role.SEQUENCE) and best < Evidence.HEADING:
+        best = max(map(_clue, groups), default=Clue.NONE)
+        if not self.of.get(Role.SEQUENCE) and best < Clue.HEADING:
             self._find_ticks_or_counts()
-        if not self.outcomes and best > Evidence.NONE:
+        if not self.outcomes and best > Clue.NONE:
             self.of[Role.SEQUENCE] = self._chosen(groups, best)
         if not self.outcomes:
             if self.for_study and (question := self._which_counts()).answers:
@@ -274,7 +274,7 @@ class Roles:
                 series[stem.lower() if is_numbered else column].append(column)
         groups = [own for own in series.values() if Role.START not in own[0].named]
         stretch = self._unheaded_stretch([column for column in free if not column.heading])
-        if stretch and _evidence(stretch) > Evidence.NONE:
+        if stretch and _clue(stretch) > Clue.NONE:
             groups = [group for group in groups if group[0] not in stretch[:100]] + [stretch]
         return groups + [[c] for c in free if c.kind is Kind.RUN and Role.START in c.named]
 
@@ -301,13 +301,13 @@ class Roles:
                 return stretch
         return []
 
-    def _chosen(self, groups: list[list[Column]], best: Evidence) -> list[Column]:
-        """The columns of tosses, among the groups with the best evidence and their rivals."""
+    def _chosen(self, groups: list[list[Column]], best: Clue) -> list[Column]:
+        """The columns of tosses, among the groups with the best clue and their rivals."""
         found = _contenders(groups, best)
         columns = sorted((c for group in found for c in group), key=lambda column: column.index)
         first, others = columns[0], self._beside(columns)
         is_legend = len(first.head) < 4 and any(column.kind & Kind.WORDS for column in others)
-        is_sure = best > Evidence.SIDES or (best is Evidence.SIDES and not is_legend)
+        is_sure = best > Clue.SIDES or (best is Clue.SIDES and not is_legend)
         is_sure |= not others or (first.kind is Kind.BIT and len(first.heading) <= 2)
         if len(found) == 1 and is_sure:
             return columns
@@ -320,12 +320,12 @@ class Roles:
         if (
             are_alike
             and way
-            and (way is Direction.COLUMNS or best is Evidence.HEADING or self.trials_in)
+            and (way is Direction.COLUMNS or best is Clue.HEADING or self.trials_in)
         ):
             return columns
-        may_join = are_alike and (best > Evidence.TWO_VALUES or len(others) < 2)
+        may_join = are_alike and (best > Clue.TWO_VALUES or len(others) < 2)
         question = _which(found, [columns] if may_join else [])
-        question.is_weak = best < Evidence.HEADING
+        question.is_weak = best < Clue.HEADING
         raise question
 
     def _beside(self, columns: list[Column]) -> list[Column]:
@@ -511,12 +511,12 @@ class Roles:
             raise QuestionError(f"Does {' or '.join(map(str, columns[:3]))} {what}?", answers)
 
 
-def _contenders(groups: list[list[Column]], best: Evidence) -> list[list[Column]]:
+def _contenders(groups: list[list[Column]], best: Clue) -> list[list[Column]]:
     """A "result" in ones and zeros may as well be a win, if a choice or h and t stand beside it."""
-    found = [group for group in groups if _evidence(group) == best]
-    if best > Evidence.HEADING or (best is Evidence.HEADING and found[0][0].kind & Kind.TOSSES):
+    found = [group for group in groups if _clue(group) == best]
+    if best > Clue.HEADING or (best is Clue.HEADING and found[0][0].kind & Kind.TOSSES):
         return found
-    weaker = (group for group in groups if Evidence.NONE < _evidence(group) < best)
+    weaker = (group for group in groups if Clue.NONE < _clue(group) < best)
     found += [g for g in weaker if words.CHOICE.search(g[0].heading) or g[0].kind & Kind.SIDES]
     found = [g for g in found if len(g[0].values) > 1 or g[0].kind & Kind.SIDES] or found
     return sorted(found, key=lambda group: not words.CHOICE.search(group[0].heading))

@@ -33,7 +33,7 @@ class ShownTell:
 
 
 @dataclass(frozen=True)
-class Result:
+class GameResult:
     title: str
     meaning: str
     facts: list[str]
@@ -45,14 +45,14 @@ class Result:
     """It counts, and is a round survived, a new best or a link beaten."""
 
 
-def result_of(game: Game, opponent: Opponent, earlier: History = ()) -> Result:
+def result_of(game: Game, opponent: Opponent, earlier: History = ()) -> GameResult:
     last = last_frame(game, opponent)
     by_coin = game.origin == "coin"
     found = [] if by_coin else find_tells(parse_flips(game.flips), caught=bool(last.caught_at))
     feats = list(_feats(game, last, Record.of(earlier, game.opponent, game.length)))
     trick = TRICK_SENTENCES[last.trick] if last.trick and not by_coin else ""
     survived = game.origin == "typed" and bool(game.length) and not last.caught_at
-    return Result(
+    return GameResult(
         title=_title(game, last),
         meaning=" ".join(filter(None, [*feats, trick])) or opponent.meaning(),
         facts=list(_facts(game, opponent, last)),

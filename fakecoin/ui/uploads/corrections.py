@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -10,6 +9,7 @@ import streamlit as st
 from fakecoin.files import Account, Direction, ReadOptions, Role, Shape, StartRule
 from fakecoin.files.account import ShownColumn
 from fakecoin.files.layout import NONE
+from fakecoin.report.html import tag
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads.stored import Uploads
@@ -183,9 +183,9 @@ def _with_role(
 
 def _cells(column: ShownColumn) -> str:
     heading = column.heading if len(column.numbers) == 1 and column.heading else str(column)
-    cells = "".join(f"<div>{escape(cell) or '&nbsp;'}</div>" for cell in column.first_cells)
-    unused = "" if column.role else " unused"
-    return f'<div class="file-column{unused}"><b>{escape(heading[:200])}</b>{cells}</div>'
+    cells = (tag("div", "", cell or "\N{NO-BREAK SPACE}") for cell in column.first_cells)
+    classes = "file-column" if column.role else "file-column unused"
+    return tag("div", classes, tag("b", "", heading[:200]), *cells)
 
 
 def settings_form(uploads: Uploads[Any], account: Account, has_starts: bool) -> None:
