@@ -40,7 +40,7 @@ class RateEstimate(NamedTuple):
 
     def __str__(self) -> str:
         """
-        >>> print(Estimate(0.5077, 0.506, 0.5094))
+        >>> print(RateEstimate(0.5077, 0.506, 0.5094))
         50.8% (50.6% to 50.9%)
         """
         return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
