@@ -7,6 +7,7 @@ layout and checks nothing.
 import io
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -63,7 +64,8 @@ def ours(content):
 
 def pandas_script(content):
     """To one row a toss, and then to each trial's same-side results, as our reader gives them."""
-    read = pd.read_excel if content.startswith(b"PK") else pd.read_csv
+    read_excel = partial(pd.read_excel, engine="calamine")
+    read = read_excel if content.startswith(b"PK") else pd.read_csv
     table = read(io.BytesIO(content), dtype=str, keep_default_na=False)
     if "sequence" in table:
         valid = table.sequence.str.replace("x", "")
@@ -77,9 +79,9 @@ def pandas_script(content):
 def timed(function, content, repeats=3):
     times = []
     for _ in range(repeats):
-        began = time.process_time()
+        began = time.perf_counter()
         result = function(content)
-        times.append(time.process_time() - began)
+        times.append(time.perf_counter() - began)
     return min(times), result
 
 
@@ -93,7 +95,7 @@ def peak_megabytes(content):
 
 def main():
     trials = simulate(TRIALS)
-    print("About 350,000 tosses, in seconds of CPU. Target: well under 1 s.")
+    print("About 350,000 tosses, in seconds. Target: at least half the speed of pandas.")
     for name, write in [
         ("one row a trial, CSV", by_trial),
         ("one row a trial, xlsx", as_workbook),
