@@ -154,11 +154,12 @@ def _habits() -> Iterable[Habit]:
         )
         yield Habit("echoes", "H".ljust(lag, "."), copy, oppose, tally="({} of {} times)")
     for pattern in ("HHT", "HTT", "HHHT", "THHT", "HHTT", "THTT", "HHTH"):
+        mirrored = pattern.translate(_MIRROR)
         follows, defies = (
-            f"You went on from {pattern} to {side} (or {pattern.translate(_MIRROR)} to {other})"
+            f"You like to type {side} after {pattern}, and {other} after {mirrored}"
             for side, other in ("HT", "TH")
         )
-        yield Habit("patterns", pattern, follows, defies)
+        yield Habit("patterns", pattern, follows, defies, tally="({} of {} times)")
     led = f"When one side led the last {_RECENT_FLIPS} flips you"
     yield Habit("balance", "T" * _RECENT_FLIPS, f"{led} chose the other", f"{led} chose it", 2)
 

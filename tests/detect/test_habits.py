@@ -19,8 +19,8 @@ def test_switches_after_a_run_are_counted_and_located():
 
 
 def test_a_pattern_counts_with_its_mirror_image():
-    tell = tell_starting("You went on from HHT ", "HHTHTTHT")
-    assert tell.sentence == "You went on from HHT to H (or TTH to T) 2 times of 2"
+    tell = tell_starting("You like to type H after HHT", "HHTHTTHT")
+    assert tell.sentence == "You like to type H after HHT, and T after TTH (2 of 2 times)"
 
 
 @pytest.mark.parametrize(
