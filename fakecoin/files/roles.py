@@ -280,11 +280,13 @@ class Roles:
 
     def _unheaded_stretch(self, unheaded: list[Column]) -> list[Column]:
         shared = Counter(text.lower() for column in unheaded for text in column.values)
+        is_turned = self.table.header == DOWN_THE_SIDE  # Any word may stand beside a row of tosses.
 
         def goes_on(column: Column) -> bool:
             recurs = most(shared[text.lower()] > 2 for text in column.values.elements())
             is_beyond = column.index >= 100 and column.kind is not Kind.NUMBER
-            return not column.heading and bool(column.kind & Kind.TOSSES or recurs or is_beyond)
+            is_bare = not column.heading or (is_turned and not column.hinted)
+            return is_bare and bool(column.kind & Kind.TOSSES or recurs or is_beyond)
 
         if runs := [column for column in self._free if column.kind is Kind.RUN][:1]:
             rest = list(takewhile(goes_on, self.columns[runs[0].index + 1 :]))
@@ -293,7 +295,7 @@ class Roles:
         for column in filter(goes_on, unheaded):
             stretch = list(takewhile(goes_on, self.columns[column.index :]))
             lead = self.columns[column.index - 1]
-            is_label = self.table.header == DOWN_THE_SIDE and not lead.hinted
+            is_label = is_turned and not lead.hinted
             is_led = (is_label or Role.SEQUENCE in lead.hinted) and lead.can_be(Role.SEQUENCE)
             if is_led and column.is_dense:
                 return [lead, *stretch] if column.index else stretch
@@ -354,6 +356,8 @@ class Roles:
             is_short = not most(len(text) >= 20 for text in columns[-1].head)
             runs_on = not any(headings[1:]) and (headings[0] or is_short)
             return Direction.ROWS if runs_on or words.PART.search(headings[-1]) else None
+        if self.table.header == DOWN_THE_SIDE and "" in headings:
+            return Direction.ROWS
         height = len(self.table.body)
         is_wide = height < 2 or len(columns) >= (
             max(height / 3, min(height, 20)) if all(headings) else 6

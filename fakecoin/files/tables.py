@@ -274,7 +274,8 @@ def _header_row(cells: Cells, is_data: Mask) -> int | None:
 
 def _has_row_names(body: Cells, headings: list[str]) -> bool:
     """R numbers the rows, and leaves that column out of the header."""
-    if not any(headings[:1]) or not body.codes[len(headings) :][:1].all(axis=1).any():
+    unheaded = body.codes[len(headings) :][:2].all(axis=1).tolist()
+    if not any(headings[:1]) or unheaded not in ([True], [True, False]):
         return False
     numbers = body.texts_of(body.codes[0, :_NEAR])
     names_it = {Role.TOSSER, Role.TRIAL, Role.TOSS_NUMBER}.intersection(roles_named(headings[0]))

@@ -390,8 +390,8 @@ def plain_words(heading: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """Names are the same whatever their case and spacing."""
-    return "".join(name.casefold().split())
+    """Names are the same whatever their case, their spacing or a full stop at the end."""
+    return "".join(name.casefold().split()).rstrip(".")
 
 
 def most(conditions: Iterable[object]) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import io
 import shlex
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,7 @@ def numbered(stem, count=32):
 
 
 SO_FAR = [A[:end].count("H") for end in range(1, 33)]
+SAME_SIDES = sum(a == b for s in ("H" + A, "T" + B) for a, b in pairwise(s))
 STUDIES = {
     # Kind: (lines, the options that answer its question, tosses, heads, same side, tossers)
     "running totals by heading": (
@@ -100,6 +102,12 @@ STUDIES = {
         ["Name,First toss,Second toss,Third toss", "A,H,T,H", "B,T,T,H"], "", 6, 3, 0, 2
     ),
     "a run in a note": (["note,sequence", f"as {B},{A}", f",{B}", f",{A[::-1]}"], "", 96, 49, 0, 1),
+    "a word beside a row of tosses": (
+        ["start,h,t", *down([""] * 9 + ["lunch"] + [""] * 22, A, B)], "", 64, 31, SAME_SIDES, 1
+    ),
+    "an unknown word beside the trial numbers": (
+        ["Partie,1,2", "start,h,t", *down([""] * 32, A, B)], "", 64, 31, SAME_SIDES, 1
+    ),
     "a call beside the result": (down(["call", *B], ["result", *A]), "", 32, 18, 0, 1),
     "ones beside starts in letters": (
         down(["start", *B], ["outcome", *bits(A)]), "--heads 1 --tails 0", 32, 18, 19, 1
