@@ -280,7 +280,8 @@ def _check_repeats(
         keys, log = [_key(file, entry.item) for entry in parsed.entries], parsed.table.body.log
         is_large = sum(size_of(entry.item) for entry in parsed.entries[:99]) >= _BEYOND_CHANCE
         whole = frozenset(keys) if is_large else object()
-        if own.setdefault(whole, log.sheet) != log.sheet:
+        # Two sheets may well have the same counts by chance.
+        if own.setdefault(whole, log.sheet) != log.sheet and parsed.layout.shape.lists_tosses:
             log.remark(f"An exact copy of the sheet {quoted(own[whole])} was left out")
             parsed.entries = []
             continue

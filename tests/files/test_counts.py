@@ -37,6 +37,11 @@ def test_same_side_results_in_words_are_not_taken_for_the_header():
     )
 
 
+def test_two_sheets_with_the_same_counts_both_count():
+    rows = [["heads", "tails"], [52, 48]]
+    assert totals_of(read(workbook(Monday=rows, Tuesday=rows)).study) == (200, 104, 0, 0)
+
+
 def test_names_stay_text():
     study = read(["person,coin,same_side,tosses", "007,NA,6,10"]).study
     assert study.tallies == (Tally("007", "NA", same_side_only=6, other_side_only=4),)
