@@ -7,8 +7,16 @@ from typing import Any
 
 from fakecoin.files import words
 from fakecoin.files.account import QuestionError, quoted
-from fakecoin.files.layout import COUNT_ROLES, NONE, Direction, Layout, Role, Shape, StartRule
-from fakecoin.files.layout import ReadOptions as Answer
+from fakecoin.files.layout import (
+    COUNT_ROLES,
+    NONE,
+    Direction,
+    Layout,
+    ReadOptions,
+    Role,
+    Shape,
+    StartRule,
+)
 from fakecoin.files.roles import Roles, symbols_among
 from fakecoin.files.words import Kind
 
@@ -110,7 +118,7 @@ def _which_symbols(roles: Roles, role: Role, seen: list[str]) -> QuestionError:
         if are_verdicts or not starts <= set(seen):
             meanings[Role.SAME_SIDE] = "the same side", "the other side"
     answers = {
-        f"{one} is {names[0]}, {zero} is {names[1]}".replace("_", " "): Answer(
+        f"{one} is {names[0]}, {zero} is {names[1]}".replace("_", " "): ReadOptions(
             heads=one, tails=zero, columns={} if meant is role else {meant: roles.outcomes[0].name}
         )
         for meant, names in meanings.items()
@@ -136,7 +144,7 @@ def _sheets(roles: Roles, found: _Found) -> _Found:
     if not role and not roles.of.get(Role.TOSSER) and found.get("titles") is not Role.TOSSER:
         meanings = {"tosser": Role.TOSSER, "coin": Role.COIN, "part of the study": Role.DATASET}
         answers = {
-            f"each sheet is a {text}": Answer(sheets=role) for text, role in meanings.items()
+            f"each sheet is a {text}": ReadOptions(sheets=role) for text, role in meanings.items()
         }
         raise QuestionError(f"Is each sheet, such as {quoted(sheet)}, a tosser or a coin?", answers)
     is_new = role in (Role.TOSSER, Role.COIN, Role.LABEL) and not roles.of.get(role)
@@ -166,9 +174,9 @@ def _starts(roles: Roles, found: _Found) -> _Found:
         return {}
     first, second = [*map(str.upper, seen), "other"][:2]
     answers = {
-        f"{first} is heads up": Answer(start_sides=f"{first},{second}"),
-        f"{first} is tails up": Answer(start_sides=f"{second},{first}"),
-        "these are no start sides": Answer(columns={Role.START: NONE}),
+        f"{first} is heads up": ReadOptions(start_sides=f"{first},{second}"),
+        f"{first} is tails up": ReadOptions(start_sides=f"{second},{first}"),
+        "these are no start sides": ReadOptions(columns={Role.START: NONE}),
     }
     raise QuestionError(f"Which side is the start {quoted(first)}?", answers)
 
@@ -181,13 +189,15 @@ def _numbers(roles: Roles, found: _Found) -> _Found:
     parts = [text for role in counts.keys() - {Role.TOSSES} for text in counts[role]]
     fractions = [t for t in parts if re.fullmatch(r"\d*[.,]\d*[1-9]0*", t) and t not in marked]
     if roles.shape is Shape.COUNTS and "shape" not in found and 2 * len(fractions) > len(parts):
-        answers = {str(shape): Answer(shape=shape) for shape in (Shape.PERCENTAGES, Shape.SHARES)}
+        answers = {
+            str(shape): ReadOptions(shape=shape) for shape in (Shape.PERCENTAGES, Shape.SHARES)
+        }
         raise QuestionError(f"Is {quoted(fractions[0])} a percentage, or a share of 1?", answers)
     wholes = [int(text[:-4]) for text in marked if re.fullmatch(r"\d+[.,]000", text)]
     plain = [int(text) for text in cells if text.isdecimal() and len(text) < 12]
     if "marks" not in found and 0 < len(wholes) == len(marked) and max([0, *plain]) <= max(wholes):
         marks = {f"{wholes[0]}": "decimals", f"{wholes[0]} thousand": "thousands"}
-        answers = {text: Answer(marks=mark) for text, mark in marks.items()}
+        answers = {text: ReadOptions(marks=mark) for text, mark in marks.items()}
         raise QuestionError(f"Is {quoted(marked[0])} {' or '.join(marks)}?", answers)
     return {}
 
@@ -209,8 +219,8 @@ def _blanks(roles: Roles, found: _Found) -> _Found:
             if not roles.for_study:
                 return {"blanks": "empty"}
             answers = {
-                "a blank is the one above": Answer(blanks="above"),
-                "a blank is not known": Answer(blanks="empty"),
+                "a blank is the one above": ReadOptions(blanks="above"),
+                "a blank is not known": ReadOptions(blanks="empty"),
             }
             raise QuestionError(f"Is a blank in {column} the one above, or not known?", answers)
     return {"blanks": "empty" if _is_counted(roles) and not is_blank.any() else "above"}

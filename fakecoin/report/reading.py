@@ -1,5 +1,6 @@
 """How a file was read, in words."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fakecoin.files.account import FAILED_TOSSES, NO_STARTS, Account
@@ -13,7 +14,9 @@ def totals(account: Account) -> str:
     """The summary, with the figures that a user can hold against the file."""
     sequences = [item for item in account.items if isinstance(item, NamedSequence)]
     items = [item for item in account.items if not isinstance(item, NamedSequence)]
-    sums = {name: sum(outline(item)[name] for item in items) for name in ("heads", "same")}
+    sums: Counter[str] = Counter()
+    for item in items:
+        sums.update(outline(item))
     sums["heads"] += sum(int(sequence.flips.sum()) for sequence in sequences)
     coins = {item.coin for item in items} - {""}
     figures = [
