@@ -170,7 +170,7 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
             "Toss it, catch it and tap the side that is up. Toss again without turning it over.",
         )
 
-    def save(flips: str) -> None:
+    def save(flips: str, _edits: int) -> None:
         try:
             student.save(flips)
         except InputError:

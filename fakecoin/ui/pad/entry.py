@@ -19,10 +19,15 @@ def entry_name(key: str) -> str:
 
 
 def stored_entry(key: str, default: str = "") -> str:
+    return stored_entry_and_edits(key, default)[0]
+
+
+def stored_entry_and_edits(key: str, default: str = "") -> tuple[str, int]:
+    """Every key and every undo is an edit, so of two copies the one with more is the later."""
     text = store.read(entry_name(key))
     try:
-        return _checked(json.loads(text)["flips"]) if text else default
-    except (ValueError, TypeError, KeyError) as error:
+        return _checked(json.loads(text)) if text else (default, 0)
+    except (ValueError, AttributeError) as error:
         raise InputError("The flips kept in this browser are damaged.") from error
 
 
@@ -40,7 +45,8 @@ def entry_pad(
     key: str,
     *,
     known: str = "",
-    save: Callable[[str], None] | None = None,
+    known_edits: int = 0,
+    save: Callable[[str, int], None] | None = None,
     below: Callable[[str], None] | None = None,
     length: int | None = None,
     trial_length: int = 100,
@@ -53,9 +59,10 @@ def entry_pad(
     """Collect an entry of H, T and X (a failed toss) in the store, key by key.
 
     Args:
-        known: The entry as Python has it. The pad starts from this only if the store has none.
-        save: Gets the whole entry after it changes. The pad counts it as saved once this returns;
-            after an InputError it shows the message and tries again.
+        known: The entry as Python has it. The pad starts from this only if the store has none, or
+            one with fewer edits than ``known_edits``.
+        save: Gets the whole entry, and its number of edits, after it changes. The pad counts it as
+            saved once this returns; after an InputError it shows the message and tries again.
         below: Draws under the pad, given the entry last saved. Reruns without the page. It lags
             behind the keys, so anything that acts on the entry reads ``stored_entry``.
         length: Where the entry ends. Without it, trials of ``trial_length`` follow each other.
@@ -68,20 +75,21 @@ def entry_pad(
 
     def answer(request: Message) -> Message:
         nonlocal saved
-        entry = _checked(request.get("flips"))
+        entry, edits = _checked(request)
         if save:
-            save(entry)
+            save(entry, edits)
         saved = entry
         return {"saved": len(entry)}
 
     def draw_below(request: Message) -> None:
         if below:
-            below(saved if save else _checked(request.get("flips", known)))
+            below(_checked(request)[0] if request and not save else saved)
 
     settings = {
         "key": key,
         "name": entry_name(key),
         "known": known,
+        "knownEdits": known_edits,
         "savesToServer": save is not None,
         "length": length,
         "trialLength": trial_length,
@@ -96,7 +104,10 @@ def entry_pad(
     wire(key, answer, draw_below)
 
 
-def _checked(entry: object) -> str:
+def _checked(message: Message) -> tuple[str, int]:
+    entry, edits = message.get("flips"), message.get("edits", 0)
     if not isinstance(entry, str) or not re.fullmatch(f"[HTX]{{0,{MAX_ENTRY_KEYS}}}", entry):
         raise InputError(f"An entry is up to {MAX_ENTRY_KEYS:,} heads, tails or failed tosses.")
-    return entry
+    if not isinstance(edits, int) or not 0 <= edits < 2**31:
+        raise InputError("An entry's count of edits is damaged.")
+    return entry, edits

@@ -10,7 +10,7 @@ class EntryPad {
   constructor(root, settings) {
     Object.assign(this, { root, settings, parts: partsOf(root) });
     this.link = new Link(settings.key, root, {
-      request: () => ({ flips: this.flips }),
+      request: () => this.entry,
       onReply: (reply, request) => this.acknowledge(reply, request),
       onSilence: () => setText(this.parts.message, "No connection. Carry on: your flips are kept on this device."),
     });
@@ -40,8 +40,15 @@ class EntryPad {
     this.draw();
   }
 
+  // The copy with more edits is the later one: a browser that crashed may have lost its last writes.
+  get entry() {
+    const { name, known, knownEdits } = this.settings;
+    const { flips = known, edits = 0 } = store.readJson(name) ?? {};
+    return edits < knownEdits ? { flips: known, edits: knownEdits } : { flips, edits };
+  }
+
   get flips() {
-    return store.readJson(this.settings.name)?.flips ?? this.settings.known;
+    return this.entry.flips;
   }
 
   isFull(flips) {
@@ -49,10 +56,11 @@ class EntryPad {
   }
 
   press(name) {
-    const { flips } = this;
+    const { flips, edits } = this.entry;
     if (name !== "undo" && this.isFull(flips)) return;
     const added = name === "toss" ? this.settings.dealt[flips.length] : name;
-    store.write(this.settings.name, JSON.stringify({ flips: name === "undo" ? flips.slice(0, -1) : flips + added }));
+    const entry = { flips: name === "undo" ? flips.slice(0, -1) : flips + added, edits: edits + 1 };
+    store.write(this.settings.name, JSON.stringify(entry));
     flash(this.parts[name]);
     this.changed();
   }
