@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 
-from fakecoin.ui.frame import GROUPS, PAGES
+from fakecoin.ui.sitemap import GROUPS, PAGES
 from tests.chromium import LAPTOP, chromium
 from tests.server import AppServer
 

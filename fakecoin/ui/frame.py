@@ -18,25 +18,8 @@ from fakecoin import report
 from fakecoin.errors import InputError
 from fakecoin.report import colours
 from fakecoin.ui import store
+from fakecoin.ui.sitemap import GROUPS, PAGES, tab_title
 from fakecoin.ui.text import plain
-
-PAGES = {
-    "Play": "streamlit_app.py",
-    "Compare": "pages/compare.py",
-    "Simulator": "pages/simulator.py",
-    "Lessons": "pages/lessons.py",
-    "Classroom": "pages/classroom.py",
-    "Toss study": "pages/study.py",
-    "Record": "pages/record.py",
-    "Audit": "pages/audit.py",
-}
-GROUPS = {
-    "Play": ["Play"],
-    "Learn": ["Lessons", "Simulator", "Compare"],
-    "Classroom": ["Classroom"],
-    "Tosses": ["Toss study", "Record", "Audit"],
-}
-"""The navigation. A group opens on its first page, and then lists them all."""
 
 _SHEETS = Path(__file__).with_name("frame.css"), Path(report.__file__).with_name("html.css")
 
@@ -44,7 +27,7 @@ _SHEETS = Path(__file__).with_name("frame.css"), Path(report.__file__).with_name
 @contextmanager
 def page(name: str, title: str = "", lead: str = "", *, navigation: bool = True) -> Iterator[None]:
     """Wrap a page's body. ``name`` is its key in PAGES; ``lead`` is one line under the title."""
-    st.set_page_config(page_title=f"{name} · fakecoin", page_icon="🪙", layout="wide")
+    st.set_page_config(page_title=tab_title(name), page_icon="🪙", layout="wide")
     st.html(f"<style>:root {{{colours.CSS_VARIABLES}}}</style>")
     add_style(*_SHEETS)
     _redraw_on_reconnect()
@@ -95,7 +78,7 @@ def _navigation(current: str) -> None:
 def _links(key: str, pages: dict[str, str], current: str) -> None:
     with st.container(key=f"navigation-{key}", horizontal=True, gap=None, width="content"):
         for label, name in pages.items():
-            st.page_link(PAGES[name], label=f"**{label}**" if label == current else label)
+            st.page_link(PAGES[name].script, label=f"**{label}**" if label == current else label)
 
 
 @st.fragment(run_every=timedelta(days=7))

@@ -7,7 +7,6 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlencode
 
@@ -17,7 +16,7 @@ from fakecoin.flips import Flips, NamedSequence, parse_flips, to_text
 from fakecoin.game.replay import LINK_PARAMETER, to_code
 from fakecoin.game.round import Game
 from fakecoin.ui import store
-from fakecoin.ui.frame import PAGES
+from fakecoin.ui.sitemap import PAGES
 
 ROOM_PARAMETER = "class"
 SENT_PARAMETER = "sent"
@@ -91,5 +90,4 @@ def _class_sequences(code: str) -> SentSequences | None:
 
 
 def _open(page: str, query: dict[str, str]) -> NoReturn:
-    path = "" if page == "Play" else Path(PAGES[page]).stem
-    store.go_to(f"./{path}?{urlencode(query)}")
+    store.go_to(f"./{PAGES[page].address}?{urlencode(query)}")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from fakecoin.ui.frame import PAGES
+from fakecoin.ui.sitemap import PAGES
 from tests.chromium import PHONE
 
 
@@ -9,8 +9,7 @@ from tests.chromium import PHONE
 def test_a_page_opens_by_its_own_address_fits_a_phone_and_calls_no_other_host(app, visit, name):
     page, requested = visit("about:blank", **PHONE), []
     page.on("request", lambda request: requested.append(request.url))
-    path = PAGES[name].removeprefix("pages/").removesuffix(".py").replace("streamlit_app", "")
-    page.goto(f"{app.url}/{path}")
+    page.goto(f"{app.url}/{PAGES[name].address}")
 
     expect(page).to_have_title(f"{name} · fakecoin")
     expect(page.get_by_role("heading").first).to_be_visible()

@@ -17,8 +17,8 @@ from fakecoin.simulate import PRESETS
 from fakecoin.ui import store
 from fakecoin.ui.compare.jobs import verdicts_on
 from fakecoin.ui.compare.report import choose_methods, show_panel
-from fakecoin.ui.frame import PAGES
 from fakecoin.ui.game.stored import last_game
+from fakecoin.ui.sitemap import PAGES
 
 MAX_CHARACTERS = 100_000
 _DRAWN_FLIPS = 400
@@ -51,7 +51,7 @@ def show() -> None:
         "levels", flips.tobytes(), lambda: false_alarm_levels(flips, judgements)
     )
     show_panel(one_sequence({method: judgements[method] for method in shown}, levels, at))
-    st.page_link(PAGES["Play"], label="Play", icon=":material/arrow_back:")
+    st.page_link(PAGES["Play"].script, label="Play", icon=":material/arrow_back:")
 
 
 def _alone(flips: Flips) -> list[NamedSequence]:

@@ -12,10 +12,10 @@ from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, ROUND_LENGTHS, Game
 from fakecoin.report.game import ORIGIN_BADGES
 from fakecoin.report.tricks import TRICK_SENTENCES
 from fakecoin.ui import store
-from fakecoin.ui.frame import PAGES
 from fakecoin.ui.game.answer import Player, answer
 from fakecoin.ui.game.stored import GAME, HISTORY
 from fakecoin.ui.pad.mount import Message, pad_view, wire
+from fakecoin.ui.sitemap import PAGES
 
 _WEB = Path(__file__).with_name("web")
 _SCRIPTS = ("frames", "curve", "inside", "result", "history", "share", "game")
@@ -46,7 +46,7 @@ def game_pad() -> None:
 def compare_link() -> None:
     replay = {name: code for name, code in st.query_params.items() if name == LINK_PARAMETER}
     st.page_link(
-        PAGES["Compare"],
+        PAGES["Compare"].script,
         query_params={"view": "game", **replay},
         label="See what every detector says about this game",
         icon=":material/arrow_forward:",

@@ -13,9 +13,9 @@ from fakecoin.study import thesis
 from fakecoin.study.data import Study
 from fakecoin.study.simulated import simulated_study
 from fakecoin.ui import handoff, store
-from fakecoin.ui.frame import PAGES
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.record.notebook import read_notebook
+from fakecoin.ui.sitemap import PAGES
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads import upload_study
 
@@ -128,14 +128,18 @@ def _uploaded() -> ChosenStudy | None:
             on_click="ignore",
             icon=":material/download:",
         )
-        st.page_link(PAGES["Record"], label="No tosses yet? Record some", icon=":material/edit:")
+        st.page_link(
+            PAGES["Record"].script, label="No tosses yet? Record some", icon=":material/edit:"
+        )
     return None
 
 
 def _recorded() -> ChosenStudy | None:
     notebook = read_notebook()
     if not notebook.tosses:
-        st.page_link(PAGES["Record"], label="No tosses yet? Record some", icon=":material/edit:")
+        st.page_link(
+            PAGES["Record"].script, label="No tosses yet? Record some", icon=":material/edit:"
+        )
         return None
     study = store.remembered("recorded", notebook.sittings, notebook.study)
     return ChosenStudy("recorded", "Your recorded tosses", study)

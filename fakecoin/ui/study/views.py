@@ -17,8 +17,8 @@ from fakecoin.study.analysis import Analysis
 from fakecoin.study.planning import Plan
 from fakecoin.study.verdict import verdict
 from fakecoin.ui.charts import show_chart
-from fakecoin.ui.frame import PAGES
 from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.sitemap import PAGES
 from fakecoin.ui.store import remembered
 from fakecoin.ui.study.chooser import ChosenStudy
 from fakecoin.ui.study.controls import Models, RatesView
@@ -145,7 +145,7 @@ class StudyViews:
     def audit_link(self) -> None:
         if self._chosen.study.trials:
             st.page_link(
-                PAGES["Audit"],
+                PAGES["Audit"].script,
                 label="Audit these tosses for made-up and copied trials",
                 icon=":material/search:",
                 query_params={"data": self._chosen.source},
