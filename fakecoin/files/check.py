@@ -1,7 +1,7 @@
 """Step 4, check: does the result look like a misreading? If so, ask."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -23,7 +23,8 @@ from fakecoin.files.layout import (
 from fakecoin.files.load import StoredNumber, stem_of
 from fakecoin.files.parse import Parsed, ParsedItem
 from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, TOTAL, Kind, name_key
-from fakecoin.study.data import Tally, Trial
+from fakecoin.study.counts import OUTCOMES, count
+from fakecoin.study.data import Study, Tally, Trial
 
 _BEYOND_CHANCE = 30
 """Two of a thousand trials of so many tosses are alike in one study of two thousand."""
@@ -32,6 +33,9 @@ _TELLING_TRIALS = 12
 _DIGITS_KEPT = 15
 _ROUNDED = re.compile(rf"1(?=0*1)[01]{{{_DIGITS_KEPT - 1}}}0{{10,}}")
 _COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
+
+_Listed = dict[tuple[str, str], list[Trial | Tally]]
+"""The trials by tosser and coin."""
 
 _counts_of = attrgetter(*TALLY_ROLES)
 
@@ -129,6 +133,9 @@ def _list_unused(file: ReadFile, parsed: Parsed) -> None:
     """Tosses in a column with no role. With no heading either, they were probably meant."""
     body, headings = parsed.table.body, parsed.table.headings
     is_unused = body.holding(Kind.RUN | Kind.SIDES)
+    if parsed.layout.heads == "1" and len(parsed.layout.outcomes) > 1:
+        beyond = [at for at in range(parsed.layout.outcomes[-1], len(headings)) if not headings[at]]
+        is_unused[beyond] |= body.holding(Kind.BIT)[beyond]
     is_unused[[at for columns in parsed.layout.positions.values() for at in columns]] = False
     for at in np.flatnonzero(is_unused.any(axis=1)).tolist():
         name = quoted(headings[at]) if headings[at] else f"column {at + 1}"
@@ -237,12 +244,12 @@ def _check_counts(file: ReadFile, parsed: Parsed) -> None:
 def check_together(files: Sequence[ReadFile], *, for_study: bool) -> None:
     """See that no toss counts twice. A file with a question is left out until it is answered."""
     seen: dict[Hashable, str] = {}
-    listed: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    listed: _Listed = defaultdict(list)
     tables = [parsed for file in files for parsed in file.tables]
     has_both = len({parsed.layout.shape.lists_tosses for parsed in tables}) > 1
     for file, item in ((f, entry.item) for f in files if has_both for entry in f.entries):
         for coin in {name_key(item.coin), ""} if isinstance(item, Trial) else ():
-            listed[_tosser_of(file, item), coin].update(outline(item))
+            listed[_tosser_of(file, item), coin].append(item)
     for file in files:
         try:
             if len(tables) > 1 or (
@@ -305,17 +312,13 @@ def _is_distinctive(entry: ParsedItem) -> bool:
     return size_of(item) >= _BEYOND_CHANCE and bool(varies)
 
 
-def outline(item: Trial | Tally) -> dict[str, int]:
-    """The number of tosses, and of those known to be heads and to be on the same side."""
-    if isinstance(item, Trial):
-        heads, same = int((item.landings == 1).sum()), int((item.same_side == 1).sum())
-    else:
-        heads = item.heads_from_heads + item.heads_from_tails + item.heads_from_unknown
-        same = item.heads_from_heads + item.tails_from_tails + item.same_side_only
-    return {"tosses": size_of(item), "heads": heads, "same": same}
+def _sums(items: Sequence[Trial | Tally]) -> list[int]:
+    """The tosses, and those known to be heads and to be on the same side."""
+    counts = count(Study.of(items))
+    return [counts.tosses, *(counts.total(outcome)[0] for outcome in OUTCOMES)]
 
 
-def _check_summaries(file: ReadFile, listed: dict[tuple[str, str], Counter[str]]) -> None:
+def _check_summaries(file: ReadFile, listed: _Listed) -> None:
     """Counts of tosses that are listed one by one, in the same file or in another."""
     own = {_tosser_of(file, e.item) for e in file.entries if isinstance(e.item, Trial)}
     for parsed in (parsed for parsed in file.tables if not parsed.layout.shape.lists_tosses):
@@ -323,11 +326,11 @@ def _check_summaries(file: ReadFile, listed: dict[tuple[str, str], Counter[str]]
         for entry in parsed.entries:
             counted[_tosser_of(file, entry.item), name_key(entry.item.coin)].append(entry)
         for key, entries in counted.items():
-            summed = sum((Counter(outline(entry.item)) for entry in entries), Counter())
-            agrees = all(listed[key][name] == count for name, count in summed.items())
+            summed, found = _sums([entry.item for entry in entries]), _sums(listed[key])
+            agrees = all(a in (0, b) for a, b in zip(summed, found, strict=True))
             if agrees or key[0] in own or (own and not entries[0].item.tosser):
                 sure += entries
-            elif own or summed["tosses"] == listed[key]["tosses"]:
+            elif own or summed[0] == found[0]:
                 unsure += entries
         file.leave_out(parsed, sure, Doubt.TOTALS)
         file.leave_out(parsed, unsure, Doubt.TOTALS, "Leave out {}, as a summary of listed tosses?")

@@ -23,6 +23,9 @@ from fakecoin.files.words import Kind
 _Found = dict[str, Any]
 _RECORDING = ["person", "sequence_id", "coin", "start", "sequence", "date"]
 """What the Record page first wrote, with no format version. A blank in it is a blank."""
+_START_FIRST = re.compile(
+    rf"({words.SIDE_WORD})\W+([htx]\W*){{8}}|\(?[ht][):|>-]+ ?[htx]{{8}}", re.IGNORECASE
+)
 _SIDE_PAIRS = [("h", "t"), ("1", "0"), ("1", "-1")]
 _VERDICT_PAIRS = [*_SIDE_PAIRS[1:], ("y", "n"), ("j", "n"), ("s", "d"), ("s", "f"), ("t", "f")]
 
@@ -153,11 +156,10 @@ def _sheets(roles: Roles, found: _Found) -> _Found:
 
 def _starts(roles: Roles, found: _Found) -> _Found:
     if not (columns := roles.of.get(Role.START)):
-        # In "Heads h t t h", the word is the start and the letters are the tosses.
+        # In "Heads h t t h" and "H: THHT", what is set apart from the tosses is their start.
         lines = [column.head[:20] for column in roles.outcomes[:20]]
         trials = lines if roles.shape is Shape.TOSSES else zip(*lines, strict=True)
-        word_first = re.compile(rf"({words.SIDE_WORD})\W+([htx]\W*){{8}}", re.IGNORECASE)
-        is_included = all(word_first.match(" ".join(trial)) for trial in trials)
+        is_included = all(_START_FIRST.match(" ".join(trial)) for trial in trials)
         return {"start": StartRule.INCLUDED} if is_included else {}
     seen = [text.lower() for text, _ in columns[0].values.most_common(2)]
     is_said = "start_sides" in found or found.get("start") in (StartRule.HEADS, StartRule.TAILS)

@@ -47,15 +47,18 @@ _WHOLE_LINES = "\x1f"
 _WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_SECONDS = 120
 _NOT_TEXT = b"%PDF", b"{\\rtf", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff"
+_MARKUP = b"<!DOCTYPE", b"<!doctype", b"<html", b"<table", b"<?xml"
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _WRAPPED = re.compile(r'"((?:[^"]|"")*)"[,;]*')
 _ONE = f"(?:{SIDE_WORD}|[htx01])"
 _ONLY_FLIPS = re.compile(rf"(?:{SIDE_WORD}|[htx\s,;])++|(?:-1|[01\s,;])++", re.IGNORECASE)
 _RUN_IN_A_CELL = re.compile(rf"[htx01]{{{LONG_RUN}}}", re.IGNORECASE)
+_VECTOR = re.compile(rf"""\s*(\[1\] +|(array\()?\[+)(["']?{_ONE}[.,"']* +){{4}}""", re.IGNORECASE)
 _RECORD = re.compile(rf"[^htx\s,;][htx]?[,;\t][\s\w\",;]*?[htx]{{{LONG_RUN}}}", re.IGNORECASE)
 # "Student 1: HTTH", "2. HTTH" and "h htthhtth" have two cells, whatever sets the flips apart.
 _LABEL = re.compile(
     rf"^(?:([^:,;\t\r\n]{{1,60}})(?:(?<!\d):|:(?!\d)|(?<=\d)[.)] )(?= *(?:{_ONE}[ ,;]*){{4}})"
+    rf"|((?:flip|toss) \d+):(?= *{_ONE}\s*$)"
     rf"|({SIDE_WORD}|[ht]) +(?=[htx]{{{LONG_RUN}}}))",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -159,11 +162,11 @@ def load(file: File | Path, options: ReadOptions, log: Log) -> list[Grid]:
         raise InputError(f"It is larger than {MAX_FILE_BYTES // 2**20} MB. Split it into parts.")
     if not content or content.isspace():
         raise InputError("It is empty.")
-    if content.startswith(_NOT_TEXT):
+    if content.startswith(_NOT_TEXT + _MARKUP):
         raise InputError("It is a document, picture or archive. Save the tosses as CSV or xlsx.")
     if content.startswith(_WORKBOOKS):
         return list(_workbook(content, options, log))
-    grid = _split(text := _decoded(content, options.encoding), options)
+    grid = _split(text := _unwrapped(_decoded(content, options.encoding)), options)
     if "'" in text:
         grid.texts[:] = [re.sub(f"^'(?={FORMULA_START})", "", cell) for cell in grid.texts]
     return [grid]
@@ -193,6 +196,15 @@ def _decoded(content: bytes, encoding: str) -> str:
     if not decodings:
         raise InputError("It is neither text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
     return str(min(decodings, key=lambda match: _ENCODINGS.index(match.encoding)))
+
+
+def _unwrapped(text: str) -> str:
+    """Flips as R or NumPy prints a vector, in brackets and over several lines, on one line."""
+    if not _VECTOR.match(text):
+        return text
+    is_r = text.lstrip().startswith("[1]")
+    text = re.sub(r"\r?\n *(?=\[(?!1\])\d)" if is_r else r"\r?\n ++(?!\[)", " ", text)
+    return re.sub(r"""\[\d+\]|array\(|dtype=.*|[][)"']|\.(?!\d)""", "", text)
 
 
 def _workbook(content: bytes, options: ReadOptions, log: Log) -> Iterator[Grid]:
@@ -253,7 +265,7 @@ def _split(text: str, options: ReadOptions) -> Grid:
         raise InputError("The separator is one character, 'tab' or 'none'.")
     labelled = sum(bool(_LABEL.match(line)) for line in lines)
     if not separator and 2 * labelled > _with_separators(lines):
-        text, separator = _LABEL.sub(rf"\1\2{_WHOLE_LINES}", text), _WHOLE_LINES
+        text, separator = _LABEL.sub(rf"\1\2\3{_WHOLE_LINES}", text), _WHOLE_LINES
     separator = separator or _separator(lines, options)
     require_at_most(text.count(separator), MAX_CELLS, "cells")
     if separator == " ":

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import repeat
+from itertools import pairwise, repeat
 from operator import sub
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from fakecoin.files.cells import Mask
 from fakecoin.files.layout import (
     FORMAT_VERSION,
     KEY_ROLES,
+    NONE,
     TALLY_ROLES,
     Direction,
     Layout,
@@ -119,13 +120,16 @@ class _Records:
         return whole.ravel("C" if self.layout.shape is Shape.TOSSES else "F")
 
     def _cells(self, role: Role) -> Ints:
-        body = self.table.body
-        codes = body.codes[self.layout.positions[role]].astype(np.int64)
+        body, at = self.table.body, self.layout.positions[role]
+        codes = body.codes[at].astype(np.int64)
         is_name = role in _NAMES or (role is Role.TRIAL and self.layout.shape is Shape.TOSSES)
-        if is_name and self.layout.blanks == "above" and not codes.all():
-            # A name in two columns is blank only if both are.
-            is_filled = codes != 0 if len(codes) == self.blocks else (codes != 0).max(axis=0)[None]
-            above = np.maximum.accumulate(is_filled * np.arange(len(body)), axis=1)
+        is_blank = (codes == 0) & (self.layout.blanks == "above")
+        # A name in two columns is blank only if both are.
+        is_copied = is_blank if len(codes) == self.blocks else is_blank.all(axis=0, keepdims=True)
+        if is_name and not self.layout.is_export and words.DITTO in body.values(at[0]):
+            is_copied = is_copied | np.array([text == words.DITTO for text in body.texts])[codes]
+        if is_name and is_copied.any():
+            above = np.maximum.accumulate(~is_copied * np.arange(len(body)), axis=1)
             written, codes = codes, np.take_along_axis(codes, above, axis=1)
             if len(lines := body.lines[(codes != written).any(axis=0)]):
                 self.log.remark(f"A blank {role} was taken to be the one above", lines)
@@ -325,12 +329,46 @@ def _grouped(records: _Records, sizes: Ints) -> tuple[Ints, Mask]:
     order = np.argsort(leaders, kind="stable")
     opens = (np.diff(leaders[order], prepend=-1) != 0) | np.append(True, ~is_part[order[:-1]])
     if Role.TOSS_NUMBER in cells:
-        numbers = cells[Role.TOSS_NUMBER][0]
-        opens |= numbers[order] == numbers[(numbers != 0).argmax()]
+        order = order[_by_toss_number(records, order, opens)]
+        numbers = cells[Role.TOSS_NUMBER][0][order]
+        opens |= numbers == numbers[(numbers != 0).argmax()]
+    elif layout.shape is Shape.TOSSES and _is_newest_first(records):
+        order = order[np.lexsort((-np.arange(len(order)), np.cumsum(opens)))]
+        records.log.remark("The tosses were put in the order of their times")
     used, trials = order[sizes[order] > 0], np.cumsum(opens)[sizes[order] > 0]
     is_opening = np.diff(trials, prepend=0) != 0
     by_line = np.argsort(used[is_opening][np.cumsum(is_opening) - 1], kind="stable")
     return used[by_line], is_opening[by_line]
+
+
+def _by_toss_number(records: _Records, order: Ints, opens: Mask) -> Ints:
+    """The places that undo a sorting of the sheet, within each group that ``opens`` begins."""
+    cells, places = records.cells[Role.TOSS_NUMBER][0][order], np.arange(len(order))
+    firsts, indices = _distinct([cells])
+    texts = [text.split(" ")[-1] for text in records.texts(Role.TOSS_NUMBER, order[firsts])]
+    numbers = np.array([float(text) if text.isdecimal() else np.nan for text in texts])[indices]
+    is_inside, groups = ~opens[1:], np.cumsum(opens)
+    steps = np.diff(numbers)[is_inside]
+    if not (steps < 0).any():
+        return places
+    ranked = np.lexsort((numbers, groups))
+    gaps = np.diff(numbers[ranked])[is_inside]
+    is_in_order = (steps == 1) | (numbers[1:] == numbers.min())[is_inside]
+    # Numbers that are far apart, or missing, do not count the tosses.
+    if not gaps.mean() < 2 or (not gaps.all() and is_in_order.mean() > 0.9):
+        return places
+    if not gaps.all() and (steps == -1).mean() < 0.5:
+        answers = {"yes": ReadOptions(columns={Role.TOSS_NUMBER: NONE})}
+        question = "The toss numbers repeat and are out of order. Are the rows in the right order?"
+        raise QuestionError(question, answers)
+    records.log.remark("The tosses were put in the order of their numbers")
+    return ranked if gaps.all() else np.lexsort((-places, groups))
+
+
+def _is_newest_first(records: _Records) -> bool:
+    """Neighbouring times differ in their last digits, so they compare as text in any format."""
+    times = records.texts(Role.DATE, slice(200))
+    return len(times) > 3 and words.most(later < earlier for earlier, later in pairwise(times))
 
 
 def _given_starts(records: _Records, sizes: Ints) -> Flips:

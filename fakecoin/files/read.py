@@ -203,9 +203,7 @@ def _study(files: Sequence[ReadFile], *, by_file: bool) -> StudyReading:
             is_right = tosser == item.tosser and coin == item.coin
             items.append(item if is_right else replace(item, tosser=tosser, coin=coin))
         file.account.items = items[first:]
-    trials = tuple(item for item in items if isinstance(item, Trial))
-    tallies = tuple(item for item in items if isinstance(item, Tally))
-    return StudyReading(tuple(file.account for file in files), Study(trials, tallies))
+    return StudyReading(tuple(file.account for file in files), Study.of(items))
 
 
 def _sequences(

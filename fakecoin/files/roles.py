@@ -255,6 +255,8 @@ class Roles:
             if not (way := self._direction(self.outcomes)):
                 raise _which([[column] for column in self.outcomes], [self.outcomes])
             self.trials_in = way
+        if self.trials_in is Direction.ROWS:
+            self.outcomes[:] = _in_number_order(self.outcomes)
         self._find_frequency()
         sizes = [len(words.symbols_in(text[:30])) for text in self.outcomes[0].values.elements()]
         is_joined = len(self.outcomes) > 1 and self.trials_in is Direction.ROWS
@@ -413,7 +415,10 @@ class Roles:
             numbers = [c for c in numbers if not _NEVER_TOSSES.intersection(c.named)]
             rows = list(zip(*(c.head for c in self.columns[:100] if c not in numbers), strict=True))
             named = [column for column in numbers if Role.FREQUENCY in column.named]
-            found = named or (numbers if len(rows) <= 4 else [])
+            # Each side has a row under the same names, or there are hardly any rows.
+            about = [c.head for c in self.columns[:100] if c not in numbers + sides]
+            is_paired = about and len(set(zip(*about, strict=True))) <= 0.6 * len(rows)
+            found = named or (numbers if len(rows) <= 4 or is_paired else [])
             if found and len(set(rows)) == len(rows) and Role.FREQUENCY not in self.of:
                 if len(found) > 1:
                     raise _which([[column] for column in found], role=Role.FREQUENCY)
@@ -443,15 +448,23 @@ class Roles:
             return
         keys = self.of.get(Role.TOSSER, [])[:1]
         found: dict[Role, list[Column]] = {Role.TRIAL: [], Role.TOSS_NUMBER: []}
+        has_both = any(
+            Role.TOSS_NUMBER in c.named and Role.TRIAL not in c.named and c.kind & Kind.NUMERIC
+            for c in self._free
+        )
         for column in self._free:
-            is_number = not column.heading and most(map(str.isdecimal, column.values))
+            is_number = not column.heading and most(map(words.TOSS_NUMBER.fullmatch, column.values))
             if is_number or any(map(column.can_be, found.keys() & column.named)):
                 rows = list(zip(column.head, *(key.head for key in keys), strict=True))
                 own = [row[0] for row in rows if row[1:] == rows[0][1:] or not any(row[1:])]
                 changes = most(a and b and a != b for a, b in pairwise(own)) or len(own) == 1
-                if changes and (column.is_counter or len(set(own)) == len(own) or keys):
+                recurs = not changes or 2 * len(set(own)) <= len(own)
+                may_repeat = not (has_both and Role.TRIAL in column.named)
+                if changes and (
+                    len(set(own)) == len(own) or (may_repeat and (column.is_counter or keys))
+                ):
                     found[Role.TOSS_NUMBER].append(column)
-                elif Role.TRIAL in column.named or column.kind is Kind.NUMBER:
+                elif Role.TRIAL in column.named or (column.kind is Kind.NUMBER and recurs):
                     found[Role.TRIAL].append(column)
                     keys = [*keys, column]
         for role, columns in found.items():
@@ -524,6 +537,14 @@ def _contenders(groups: list[list[Column]], best: Clue) -> list[list[Column]]:
     found += [g for g in weaker if words.CHOICE.search(g[0].heading) or g[0].kind & Kind.SIDES]
     found = [g for g in found if len(g[0].values) > 1 or g[0].kind & Kind.SIDES] or found
     return sorted(found, key=lambda group: not words.CHOICE.search(group[0].heading))
+
+
+def _in_number_order(columns: list[Column]) -> list[Column]:
+    """Sorting headings by the alphabet puts flip10 before flip2."""
+    headings = [column.heading for column in columns]
+    if headings != sorted(set(headings)) or not all(re.search(r"\d", text) for text in headings):
+        return columns
+    return sorted(columns, key=lambda c: list(map(int, re.findall(r"\d{1,9}", c.heading))))
 
 
 def _holds_marks(column: Column) -> bool:

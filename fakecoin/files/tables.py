@@ -90,7 +90,8 @@ def _has_headings_at_the_side(cells: Cells) -> bool:
             continue
         if any(roles_named(cell) and kind_of(cell) & Kind.WORDS for cell in rest):
             return False  # It is a header itself.
-        if roles[0] is Role.START and all(kind_of(cell) & Kind.SIDES for cell in rest):
+        sides = [cell for cell in rest if not words.TOTAL.fullmatch(cell)]
+        if roles[0] is Role.START and all(kind_of(cell) & Kind.SIDES for cell in sides):
             return Kind.NUMBER not in map(kind_of, cells.row(index + 1)[cells.first_column + 1 :])
         if not kind_of(label) & Kind.TOSSES or all(kind_of(cell) & Kind.NUMERIC for cell in rest):
             labels.add(roles[0])

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from fakecoin.files.layout import Role, Shape
 
-HEADS_WORDS = frozenset({"heads", "head", "kop", "kopf"})
-TAILS_WORDS = frozenset({"tails", "tail", "munt", "zahl"})
+HEADS_WORDS = frozenset({"heads", "head", "heads up", "kop", "kopf"})
+TAILS_WORDS = frozenset({"tails", "tail", "tails up", "munt", "zahl"})
 FAILED_WORDS = frozenset(
     {"x", "fail", "failed", "invalid", "miss", "missed", "mislukt", "ongeldig", "fout", "ungültig"}
 )
@@ -20,6 +20,7 @@ YES_WORDS = frozenset({"1", "y", "yes", "true", "ja", "waar", "wahr"})
 NO_WORDS = frozenset({"0", "n", "no", "false", "nee", "nein", "onwaar", "falsch"})
 TICKS = YES_WORDS | {"x", "v", "✓", "✔", "√", "|", "/", "*", "+"}
 MISSING_WORDS = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "."})
+DITTO = '"'
 MISSING_CODES = frozenset({"99", "999", "-9", "-99", "-999", "88"})
 MARKS = TICKS | NO_WORDS | SAME_WORDS | OTHER_WORDS | {"t", "f"}
 """What a column holds that says yes or no for each toss."""
@@ -92,7 +93,7 @@ _HOLDS_RUN = re.compile(rf"(?!x{{{LONG_RUN}}})[htx]{{{LONG_RUN}}}")
 _BETWEEN = r"[\s,;\[\]'\"]"
 _ONLY_SIDES = re.compile(rf"(?:{SIDE_WORD}|[htx]|{_BETWEEN}|(?<=\w)-)++")
 _ONLY_BITS = re.compile(rf"[01x]++|\[?(?:(?:-1|[01])(?:\.0)?(?:{_BETWEEN}++|$)|[01]{{2,}}+ ?)++")
-_TOKEN = re.compile(r"-?\d+(?:\.\d+)?(?![^\W_])|[^\W_]+|^\W$")
+_TOKEN = re.compile(r"\w+s up\b|-?\d+(?:\.\d+)?(?![^\W_])|[^\W_]+|^\W$")
 _KNOWN = {
     **dict.fromkeys(["", *MISSING_WORDS], Kind.EMPTY),
     **dict.fromkeys(["0", "1", "-1", "+1"], Kind.BIT),
@@ -206,6 +207,7 @@ _PERSON = (
     "(person|tosser|flipper|participant|student|pupil|subject|subj|player|researcher|experimenter|user"
     "|persoon|deelnemer|leerling|teilnehmer|werfer)"
 )
+TOSS_NUMBER = re.compile(rf"({_TOSS} )?\d+", re.IGNORECASE)
 _COUNT = "(n|count|total|number|num|nr|no|aantal|anzahl|sum)( of)?"
 _OF = f"(?:{_COUNT} |is |landed (on )?)?"
 _H, _T = "(heads?|h|kop|kopf)", "(tails?|t|munt|zahl)"

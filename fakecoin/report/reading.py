@@ -1,30 +1,28 @@
 """How a file was read, in words."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fakecoin.files.account import FAILED_TOSSES, NO_STARTS, Account
-from fakecoin.files.check import outline
 from fakecoin.files.layout import Role
 from fakecoin.flips import NamedSequence
+from fakecoin.study.counts import count
+from fakecoin.study.data import Study
 from fakecoin.wording import counted
 
 
 def totals(account: Account) -> str:
     """The summary, with the figures that a user can hold against the file."""
     sequences = [item for item in account.items if isinstance(item, NamedSequence)]
-    items = [item for item in account.items if not isinstance(item, NamedSequence)]
-    sums: Counter[str] = Counter()
-    for item in items:
-        sums.update(outline(item))
-    sums["heads"] += sum(int(sequence.flips.sum()) for sequence in sequences)
-    coins = {item.coin for item in items} - {""}
+    counts = count(Study.of(account.items))
+    heads = counts.total("heads")[0] + sum(int(sequence.flips.sum()) for sequence in sequences)
+    same, coins = counts.total("same_side")[0], set(counts.coins) - {""}
     figures = [
-        counted(len(sequences), "sequence") if sequences else "",
-        counted(len({item.tosser for item in items}), "tosser") if items else "",
+        counted(len(sequences), "sequence")
+        if sequences
+        else counted(len(counts.tossers), "tosser"),
         counted(len(coins), "coin") if coins else "",
-        f"{sums['heads']:,} heads" if sums["heads"] else "",
-        f"{sums['same']:,} on the same side" if sums["same"] else "",
+        f"{heads:,} heads" if heads else "",
+        f"{same:,} on the same side" if same else "",
     ]
     return f"{account.summary}. {', '.join(filter(None, figures))}."
 

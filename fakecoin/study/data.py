@@ -1,5 +1,6 @@
 """What a toss study is: trials toss by toss, and tallies where only counts survive."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
@@ -62,6 +63,12 @@ class Study:
 
     trials: tuple[Trial, ...] = ()
     tallies: tuple[Tally, ...] = ()
+
+    @classmethod
+    def of(cls, items: Sequence[object]) -> Self:
+        """The trials and tallies among some items."""
+        trials = tuple(item for item in items if isinstance(item, Trial))
+        return cls(trials, tuple(item for item in items if isinstance(item, Tally)))
 
     def __repr__(self) -> str:
         return f"Study({len(self.trials):,} trials, {len(self.tallies):,} tallies)"

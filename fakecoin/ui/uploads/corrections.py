@@ -198,7 +198,7 @@ def settings_form(uploads: Uploads[Any], account: Account, has_starts: bool) -> 
                 text = st.text_input(
                     label, said.get(name, ""), 20, f"{key}-{name}", placeholder=usual, width=155
                 )
-                chosen[name] = text.strip() or text[:1] * (name == "separator")
+                chosen[name] = text.strip() or (text[:1] if name == "separator" else "")
         with st.container(horizontal=True):
             for name, (label, choices) in _CHOICES.items():
                 if has_starts or name != "dates":
