@@ -30,6 +30,9 @@ class Role(StrEnum):
     DATASET = auto()
     LABEL = auto()
     """Real or fake."""
+    VALID = auto()
+    """This and the next say whether a row counts."""
+    INVALID = auto()
     SAME_SIDE = auto()
     """This and the next three are a tick for one toss, or a count."""
     OTHER_SIDE = auto()
@@ -60,6 +63,7 @@ def _roles_between(first: Role, last: Role) -> list[Role]:
     return roles[roles.index(first) : roles.index(last) + 1]
 
 
+VALID_ROLES = [Role.VALID, Role.INVALID]
 TICK_ROLES = _roles_between(Role.SAME_SIDE, Role.TAILS)
 COUNT_ROLES = _roles_between(Role.SAME_SIDE, Role.OTHER_SIDE_ONLY)
 TALLY_ROLES = _roles_between(Role.HEADS_FROM_HEADS, Role.OTHER_SIDE_ONLY)

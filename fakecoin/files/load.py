@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from fakecoin.errors import InputError
 from fakecoin.files.account import Log, quoted
 from fakecoin.files.layout import NONE, Direction, ReadOptions
-from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, SIDE_WORD, most
+from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, SIDE_WORD, most, roles_named
 from fakecoin.flips import Ints
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ _RECORD = re.compile(rf"[^htx\s,;][htx]?[,;\t][\s\w\",;]*?[htx]{{{LONG_RUN}}}", 
 _LABEL = re.compile(
     rf"^(?:([^:,;\t\r\n]{{1,60}})(?:(?<!\d):|:(?!\d)|(?<=\d)[.)] )(?= *(?:{_ONE}[ ,;]*){{4}})"
     rf"|((?:flip|toss) \d+):(?= *{_ONE}\s*$)"
-    rf"|({SIDE_WORD}|[ht]) +(?=[htx]{{{LONG_RUN}}}))",
+    rf"|({SIDE_WORD}|[ht]|\w{{1,3}}(?= +\w{{20}})) +(?=[htx]{{{LONG_RUN}}}|[01]{{20}}))",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -294,6 +294,10 @@ def _separator(lines: Sequence[str], options: ReadOptions) -> str:
         for mark in _SEPARATORS
     }
     best = max(splits.values())
+    # Answers may hold another separator than the header above them has.
+    for mark in (mark for mark in splits if lines and splits[mark] == len(lines)):
+        if sum(bool(roles_named(cell)) for cell in lines[0].split(mark) if cell.isalpha()) > 1:
+            return mark
     narrow_grid = most(re.fullmatch(rf"{_ONE}( +{_ONE})+", line, re.I) for line in lines)
     spaced = most(
         " " in line and line in others and not _RUN_IN_A_CELL.match(line)

@@ -21,6 +21,7 @@ from fakecoin.files.layout import (
     KEY_ROLES,
     NONE,
     TALLY_ROLES,
+    TICK_ROLES,
     Direction,
     Layout,
     ReadOptions,
@@ -113,6 +114,17 @@ class _Records:
         if layout.titles and self.blocks > 1 and layout.titles not in layout.columns:
             self.cells[layout.titles] = self.block[None] + len(self.words)
             self.words += table.titles(layout.outcomes)
+        if layout.shape.lists_tosses:
+            self._blank_invalid_rows()
+
+    def _blank_invalid_rows(self) -> None:
+        for role, marks in (Role.VALID, words.NO_WORDS), (Role.INVALID, words.TICKS):
+            if role in self.cells:
+                is_out = np.array([text.lower() in marks for text in self.texts(role)])
+                for outcome in self.cells.keys() & {Role.SEQUENCE, *TICK_ROLES}:
+                    self.cells[outcome] = np.where(is_out, 0, self.cells[outcome])
+                if len(lines := self.lines[is_out]):
+                    self.log.remark("Rows marked as not valid were left out", lines, len(lines))
 
     def _flat(self, by_block: Ints) -> Ints:
         """Single tosses run down each block; whole trials stay in the order of their rows."""

@@ -19,6 +19,7 @@ from fakecoin.files.layout import (
     KEY_ROLES,
     NONE,
     TICK_ROLES,
+    VALID_ROLES,
     Direction,
     ReadOptions,
     Role,
@@ -28,7 +29,7 @@ from fakecoin.files.layout import (
 from fakecoin.files.tables import TITLE, Table
 from fakecoin.files.words import Kind, most
 
-_ABOUT = [Role.LABEL, Role.DATE, Role.START, Role.TOSSER, Role.COIN, Role.DATASET]
+_ABOUT = [Role.LABEL, Role.DATE, Role.START, Role.TOSSER, Role.COIN, Role.DATASET, *VALID_ROLES]
 _NEVER_TOSSES = {*_ABOUT, Role.TRIAL, *KEY_ROLES} - {Role.COIN}
 _NO_NAME = Kind.SIDE_WORD | Kind.RUN | Kind.DATE
 _NEVER_HOLDS = {
@@ -94,6 +95,11 @@ class Column:
         return is_rising and len(set(numbers)) >= min(3, len(self.head))
 
     @property
+    def is_grouped(self) -> bool:
+        """Whether its values stand in long blocks."""
+        return 10 * sum(a != b for a, b in pairwise(self.head)) < len(self.head)
+
+    @property
     def is_ticked(self) -> bool:
         return self.values.total() * 0.1 > sum(
             count for text, count in self.values.items() if text.lower() not in words.MARKS
@@ -115,6 +121,8 @@ class Column:
         if role is Role.START:
             is_coded = len(self.values) <= 3 and not self.kind & (Kind.COIN | Kind.DATE | Kind.RUN)
             return bool(self.kind & (Kind.SIDES | Kind.LETTER)) or is_coded
+        if role in VALID_ROLES:
+            return self.is_ticked and not self.kind & Kind.NUMBER
         if role is Role.SEQUENCE:
             return _clue([self]) > Clue.NONE
         if role is Role.LABEL and role not in self.named:
@@ -272,6 +280,7 @@ class Roles:
             is_numbered = re.search(r"\d", column.heading) and not column.kind & Kind.DATE
             is_about = _NEVER_TOSSES.intersection(column.named[:1]) and not is_numbered
             is_name = words.role_of_titles(column.values) in (Role.TOSSER, Role.COIN, Role.LABEL)
+            is_name &= column.kind is not Kind.RUN
             if not (is_about and column.can_be(column.named[0])) and not is_name:
                 series[stem.lower() if is_numbered else column].append(column)
         groups = [own for own in series.values() if Role.START not in own[0].named]
@@ -467,6 +476,8 @@ class Roles:
                 elif Role.TRIAL in column.named or (column.kind is Kind.NUMBER and recurs):
                     found[Role.TRIAL].append(column)
                     keys = [*keys, column]
+            elif words.CONDITION.fullmatch(column.heading) and column.is_grouped:
+                found[Role.TRIAL].append(column)
         for role, columns in found.items():
             if columns and role not in self.of:
                 is_key = role is Role.TRIAL and len(self.outcomes) == 1

@@ -46,6 +46,7 @@ THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ']\d{3}){1,3}")
 NAME_PART = re.compile(r"\b(first|last|given|family|sur|fore|voor|achter|vor|nach) ?na(me|am)")
 PART = re.compile(r"\d ?(-|–|to) ?\d|\b(part|half|cont)", re.IGNORECASE)
 ORDINAL = re.compile(r"\d+(st|nd|rd|th)?|first|second|third|\w{3,}th\b", re.IGNORECASE)
+CONDITION = re.compile("condition|phase|task|treatment", re.IGNORECASE)
 GROUP = re.compile("team|group", re.IGNORECASE)
 NOT_A_START = re.compile(r"\b(call|guess|predict|end|last|final)", re.IGNORECASE)
 CHOICE = re.compile(r"choice|choos|chose|decision|resp|answer|key|press|pick|button|move", re.I)
@@ -93,7 +94,7 @@ _HOLDS_RUN = re.compile(rf"(?!x{{{LONG_RUN}}})[htx]{{{LONG_RUN}}}")
 _BETWEEN = r"[\s,;\[\]'\"]"
 _ONLY_SIDES = re.compile(rf"(?:{SIDE_WORD}|[htx]|{_BETWEEN}|(?<=\w)-)++")
 _ONLY_BITS = re.compile(rf"[01x]++|\[?(?:(?:-1|[01])(?:\.0)?(?:{_BETWEEN}++|$)|[01]{{2,}}+ ?)++")
-_TOKEN = re.compile(r"\w+s up\b|-?\d+(?:\.\d+)?(?![^\W_])|[^\W_]+|^\W$")
+_TOKEN = re.compile(r"heads(?: up)?|tails(?: up)?|-?\d+(?:\.\d+)?(?![^\W_])|[^\W_]+|^\W$")
 _KNOWN = {
     **dict.fromkeys(["", *MISSING_WORDS], Kind.EMPTY),
     **dict.fromkeys(["0", "1", "-1", "+1"], Kind.BIT),
@@ -257,6 +258,8 @@ _NAMES = {
         "|(sur|fore|nick|vor|nach)name|(voor|achter)?naam|who|pid"
     ),
     Role.COIN: r"(\w+ of )?(coins?|currency|denomination|munt|münze|muenze)( ?[a-z]+)?",
+    Role.VALID: "(is )?(valid|ok|included?|geldig|gültig)( toss| flip)?",
+    Role.INVALID: "(is )?(invalid|fail(ed)?|dropped|excluded?|mislukt|ongeldig|ungültig)",
     Role.DATASET: "data ?set|source|study",
     Role.LABEL: "label|(is )?(fake|real)|real (or )?fake|fake (or )?real|truth",
 }

@@ -108,6 +108,27 @@ def test_starts_are_told_from_landings(text):
     assert tuple(totals_of(read_study(text).study))[:3] == TOTALS
 
 
+@pytest.mark.parametrize(("heading", "good", "bad"), [("Valid", "yes", "no"), ("dropped", "", "x")])
+def test_rows_marked_as_failed_do_not_count(heading, good, bad):
+    marked = pd.concat([FRAME.assign(**{heading: good}), FRAME[:9].assign(**{heading: bad})])
+    assert tuple(totals_of(read_study(marked.sort_index()).study))[:3] == TOTALS
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"TH {A}", f"JT {B}"],
+        [f"10 {''.join(bits(A))}", f"11 {''.join(bits(B))}"],
+        [f"{A} (real, I think)", f"{B} (made up)"],
+        ["Name,Flips", *(f"Tosser,{';'.join(bits(flips, 'Heads', 'Tails'))};" for flips in (A, B))],
+        ["".join(bits(flips, "Heads", "Tails")) for flips in (A, B)],
+        ["subject,condition,response", *(f"1,{c},{s}" for c, f in (("a", A), ("b", B)) for s in f)],
+    ],
+)
+def test_nothing_beside_the_flips_joins_them(lines):
+    assert flips_in(lines) == [A, B]
+
+
 def test_a_ditto_mark_is_the_name_above():
     study = read_study(f'name,flips\nTosser A,{A}\n"""",{B}\nTosser B,{A[::-1]}\n').study
     assert [trial.tosser for trial in study.trials] == ["Tosser A", "Tosser A", "Tosser B"]

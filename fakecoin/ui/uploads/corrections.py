@@ -30,6 +30,8 @@ _ROLES = {
     Role.TOSS_NUMBER: "Toss number",
     Role.LABEL: "Real or fake",
     Role.DATASET: "Data set",
+    Role.VALID: "Valid, yes or no",
+    Role.INVALID: "Failed, yes or no",
     Role.HEADS: "Heads",
     Role.TAILS: "Tails",
 }
