@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from fakecoin.ui.launch import lifespan
+from fakecoin.ui.launch import lifespan, routes
 
 if __name__ != "__main__":
     # Streamlit imports this file once, to start the server, and then runs it as a page for every
     # visit. The page's modules wait until then: their components need a running server.
-    app = st.App(__file__, lifespan=lifespan)
+    app = st.App(__file__, lifespan=lifespan, routes=routes())
 else:
     from fakecoin.ui.frame import page
     from fakecoin.ui.game.view import compare_link, game_pad

@@ -1,107 +1,154 @@
 """Many people playing the live game on one process, and its memory over many games.
 
-Each simulated player follows the pad's rules over Streamlit's own websocket. A key counts as
-painted from look-ahead if its frame had arrived before it was pressed.
+    python -m benchmarks.players --players 150 --json
+
+Each simulated player opens the page, and then follows the pad's rules over the pad's transports:
+Streamlit's wire for the first request, and the game's socket from then on. A key counts as painted
+from look-ahead if its frame had arrived before it was pressed. With --json, only the crowd is run.
 """
 
 import argparse
 import asyncio
+import json
 import time
+from contextlib import asynccontextmanager
 from dataclasses import asdict
 
 import numpy as np
 import psutil
 
-from benchmarks.websocket_client import visit
+from benchmarks.websocket_client import game_socket, visit
 from fakecoin.flips import to_text
-from fakecoin.game.round import Game
+from fakecoin.game.round import OPPONENTS, Game
 from fakecoin.simulate import IdealCoin
-from fakecoin.ui.game.answer import LOOK_AHEAD
 from tests.server import AppServer
 
+FLIPS = 100
 KEYS_PER_SECOND = 4
+ARRIVAL_SECONDS = 5
+CROWD_SECONDS = 42
+"""A key that a player could not press by then counts as not painted."""
+# As in game.js.
 KEYS_PER_REQUEST = 2
+PAINT_SECONDS = 0.016
 
 
-async def ask(visitor, flips, have):
-    reply = await visitor.ask_pad(game=asdict(Game(flips)), have=have, inside=False)
-    assert "error" not in reply, reply
-    return reply
+class Pad:
+    """What the browser's pad asks, and when."""
+
+    def __init__(self, opponent):
+        self.opponent, self.flips, self.painted = opponent, "", 0
+        self._root, self._tree, self._have = 0, {}, 0
+        self._wanted = asyncio.Event()
+
+    async def sync(self, ask, **more):
+        game = Game(self.flips, FLIPS, self.opponent)
+        have = min(self._have, len(game.flips))
+        reply = await ask(game=asdict(game), have=have, inside=False, stamp="first", **more)
+        self._root, self._tree, self._have = len(game.flips), reply["ahead"], len(game.flips) + 1
+
+    async def keep_in_step(self, ask):
+        while self._root < FLIPS:
+            await self._wanted.wait()
+            self._wanted.clear()
+            await self.sync(ask)
+
+    def press(self, flip):
+        self.flips += flip
+        if self.flips[self._root :] in self._tree:
+            self.painted += 1
+            self._have = len(self.flips) + 1
+        if len(self.flips) - self._root >= KEYS_PER_REQUEST or len(self.flips) == FLIPS:
+            asyncio.get_running_loop().call_later(PAINT_SECONDS, self._wanted.set)
 
 
-async def play(url, seed):
-    """How many of a round's 100 keys were painted from look-ahead."""
-    rng = np.random.default_rng(seed)
-    flips = to_text(IdealCoin().sample(100, rng=rng)[0])
-    await asyncio.sleep(rng.uniform(0, 5))
+@asynccontextmanager
+async def open_game(url, pad, wire_only=False):
+    """Yields the function with which the pad asks."""
     async with visit(url) as visitor:
-        await ask(visitor, "", 0)
-        typed = answered = ahead = 0
-        pressed = asyncio.Event()
+        await pad.sync(visitor.ask_pad, history=[])
+        if wire_only:
+            yield visitor.ask_pad
+            return
+        async with game_socket(url) as ask:
+            await pad.sync(ask, history=[])
+            yield ask
 
-        async def keep_in_step():
-            nonlocal answered
-            while answered < len(flips):
-                await pressed.wait()
-                pressed.clear()
-                if (asked := typed) - answered >= KEYS_PER_REQUEST or asked == len(flips):
-                    await ask(visitor, flips[:asked], min(asked, answered + LOOK_AHEAD) + 1)
-                    answered = asked
 
-        link = asyncio.create_task(keep_in_step())
-        for typed in range(1, len(flips) + 1):
-            ahead += typed - answered <= LOOK_AHEAD
-            pressed.set()
-            await asyncio.sleep(rng.uniform(0.5, 1.5) / KEYS_PER_SECOND)
+async def play(url, pad, seed, wire_only):
+    rng = np.random.default_rng(seed)
+    await asyncio.sleep(rng.uniform(0, ARRIVAL_SECONDS))
+    async with open_game(url, pad, wire_only) as ask:
+        link = asyncio.create_task(pad.keep_in_step(ask))
+        # By the clock, so that a busy machine does not slow the players down.
+        due = time.monotonic() + np.cumsum(rng.uniform(0.5, 1.5, FLIPS) / KEYS_PER_SECOND)
+        for flip, moment in zip(to_text(IdealCoin().sample(FLIPS, rng=rng)[0]), due, strict=True):
+            await asyncio.sleep(moment - time.monotonic())
+            pad.press(flip)
         await link
-    return ahead
 
 
-async def crowd(app, players):
+async def crowd(app, players, opponent, wire_only=False):
     server, started = psutil.Process(app.process.pid), time.monotonic()
     used = sum(server.cpu_times()[:2])
-    ahead = await asyncio.gather(*(play(app.url, seed) for seed in range(players)))
-    load = (sum(server.cpu_times()[:2]) - used) / (time.monotonic() - started)
-    print(
-        f"{players} players at {KEYS_PER_SECOND} keys/s: {np.mean(ahead):.1f}% of keys from "
-        f"look-ahead (target 95% at 50), with the server at {load:.0%} of a core."
-    )
+    pads = [Pad(opponent) for _ in range(players)]
+    games = [asyncio.create_task(play(app.url, pad, n, wire_only)) for n, pad in enumerate(pads)]
+    ended, unfinished = await asyncio.wait(games, timeout=CROWD_SECONDS)
+    used = sum(server.cpu_times()[:2]) - used
+    for game in unfinished:
+        game.cancel()
+    return {
+        "from_look_ahead": sum(pad.painted for pad in pads) / (players * FLIPS),
+        "finished": sum(game.exception() is None for game in ended),
+        "share_of_a_core": round(used / (time.monotonic() - started), 2),
+        "cpu_ms_a_key": round(1000 * used / (players * FLIPS), 2),
+    }
 
 
-async def beside_a_heavy_job(app, players=10):
+async def beside_a_heavy_job(app, opponent):
     async def compare_many():
         async with visit(app.url, "compare", view="simulated", count=2000):
             await asyncio.Event().wait()
 
     job = asyncio.create_task(compare_many())
-    print("While another visitor compares 2,000 simulated fakers:")
-    await crowd(app, players)
+    print("10 players, beside a comparison of 2,000 fakers:", await crowd(app, 10, opponent))
     job.cancel()
 
 
-async def many_games(app, games):
-    """Each game is a new visitor, who sends a round in five parts and leaves."""
+async def play_quickly(app, opponent, seed):
+    """A new visitor, who sends a round in five parts and leaves."""
+    pad, flips = Pad(opponent), to_text(IdealCoin().sample(FLIPS, rng=seed)[0])
+    async with open_game(app.url, pad) as ask:
+        for typed in range(20, FLIPS + 1, 20):
+            pad.flips = flips[:typed]
+            await pad.sync(ask)
+
+
+async def many_games(app, games, opponent):
     for game in range(1, games + 1):
-        flips = to_text(IdealCoin().sample(100, rng=game)[0])
-        async with visit(app.url) as visitor:
-            for typed in range(20, 101, 20):
-                await ask(visitor, flips[:typed], typed - 20)
+        await play_quickly(app, opponent, game)
         if game % (games // 5) == 0:
             megabytes = psutil.Process(app.process.pid).memory_info().rss / 1e6
             print(f"After {game:,} games: {megabytes:.0f} MB")
 
 
 async def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--players", type=int, default=50)
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--players", type=int, default=150)
+    parser.add_argument("--opponent", choices=OPPONENTS, default="learned")
+    parser.add_argument("--wire-only", action="store_true", help="as on a host without the socket")
     parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     with AppServer() as app:
-        async with visit(app.url) as first:
-            await ask(first, "HT" * 50, 0)
-        await crowd(app, options.players)
-        await many_games(app, options.games)
-        await beside_a_heavy_job(app)
+        await play_quickly(app, options.opponent, 0)
+        figures = await crowd(app, options.players, options.opponent, options.wire_only)
+        if options.json:
+            print(json.dumps(figures))
+            return
+        print(f"{options.players} players at {KEYS_PER_SECOND} keys/s:", figures)
+        await many_games(app, options.games, options.opponent)
+        await beside_a_heavy_job(app, options.opponent)
 
 
 if __name__ == "__main__":

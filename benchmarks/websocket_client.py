@@ -11,6 +11,7 @@ It shows the page its store, and writes there what the page orders.
 import asyncio
 import json
 import uuid
+import zlib
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlencode
 
@@ -20,8 +21,27 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from fakecoin.ui.game.socket import ADDRESS
+
 PATIENCE_SECONDS = 30
 PAD_RETRY_SECONDS = (1.5, 3, 6, 6)
+
+
+def open_socket(url):
+    options = {"max_size": None, "compression": None, "ping_interval": None, "proxy": None}
+    return connect(url.replace("http", "ws", 1), open_timeout=PATIENCE_SECONDS, **options)
+
+
+@asynccontextmanager
+async def game_socket(url):
+    """Yields a function like `Visitor.ask_pad`, which asks over the game's own socket."""
+
+    async def ask(**request):
+        await socket.send(json.dumps(request | {"id": uuid.uuid4().hex}))
+        return json.loads(zlib.decompress(await socket.recv()))
+
+    async with open_socket(f"{url}/{ADDRESS}") as socket:
+        yield ask
 
 
 @asynccontextmanager
@@ -30,9 +50,7 @@ async def visit(url, page="", *, store=(), resuming=None, **query):
 
     `resuming` is an earlier visitor whose tab stayed open, and now reconnects to a new session.
     """
-    stream = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
-    options = {"max_size": None, "compression": None, "ping_interval": None, "proxy": None}
-    async with connect(stream, open_timeout=PATIENCE_SECONDS, **options) as socket:
+    async with open_socket(f"{url}/_stcore/stream") as socket:
         visitor = Visitor(socket, url, page, urlencode(query), store, resuming)
         try:
             await visitor.redraw()

@@ -6,12 +6,17 @@ from contextlib import contextmanager, suppress
 
 
 class Line:
-    """`with Line(app) as line:` serves the app at `line.url`."""
+    """`with Line(app) as line:` serves the app at `line.url`.
 
-    def __init__(self, app):
+    Like a host's proxy, it can serve under a `prefix` of which the app knows nothing, and hang up
+    on requests for the address that it is `refusing`.
+    """
+
+    def __init__(self, app, prefix="", refusing=None):
+        self._prefix, self._refusing, self.refused = prefix, refusing, False
         self._app = app
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}{prefix}"
         self._ends = []
         self._is_cut = False
         self._flowing = threading.Event()
@@ -51,6 +56,10 @@ class Line:
         with suppress(OSError):
             while chunk := source.recv(2**16):
                 self._flowing.wait()
+                chunk = chunk.replace(f"GET {self._prefix}/".encode(), b"GET /", 1)
+                if self._refusing and chunk.startswith(f"GET /{self._refusing}".encode()):
+                    self.refused = True
+                    break
                 target.sendall(chunk)
         _hang_up(source, target)
 

@@ -10,8 +10,9 @@ from rapidfuzz.distance import Levenshtein
 from fakecoin.detect import learned_filter
 from fakecoin.detect.base import Trick
 from fakecoin.detect.habits import SharedHabit, shared_habits
+from fakecoin.errors import require_within
 from fakecoin.flips import parse_flips
-from fakecoin.game.round import Game, Origin
+from fakecoin.game.round import MAX_GAME_FLIPS, Game, Origin
 
 POOLED_GAMES = 20
 
@@ -36,6 +37,10 @@ class Played:
     """The flips before the catch, or all of them. None for a game that was left undecided."""
     caught: bool = False
     code: str = ""
+
+    def __post_init__(self) -> None:
+        Game(self.flips, self.length, self.opponent, self.origin)  # It checks them.
+        require_within("The flips lasted", self.lasted or 0, 0, MAX_GAME_FLIPS)
 
 
 History: TypeAlias = Sequence[Played]

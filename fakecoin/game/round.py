@@ -69,6 +69,8 @@ class Game:
             raise InputError(f"The opponent must be one of {', '.join(OPPONENTS)}.")
         if not re.fullmatch("[HT]*", self.flips):
             raise InputError("A game's flips are written as H and T.")
+        if self.sketch and not re.fullmatch(SKETCH_PATTERN, self.sketch, re.ASCII):
+            raise InputError("A game's sketch is a flip's number, a hyphen and letters.")
         if len(self.flips) > self.capacity:
             raise InputError(
                 f"This game holds at most {self.capacity:,} flips. The Compare page takes more."

@@ -7,9 +7,11 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
+from starlette.routing import BaseRoute, WebSocketRoute
 from streamlit.web import cli
 
 from fakecoin.ui import patches
+from fakecoin.ui.game import socket
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it beside the package.
@@ -30,6 +32,10 @@ def serve(*, host: str, port: int | None, headless: bool) -> None:
         cli.main.invoke(context)
 
 
+def routes() -> list[BaseRoute]:
+    return [WebSocketRoute(_base_path() + socket.ADDRESS, socket.serve_player)]
+
+
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """What runs before the first visitor, under ``fakecoin`` and ``streamlit run`` alike."""
@@ -44,5 +50,10 @@ def _own_url() -> str:
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     host = st.get_option("browser.serverAddress")
     host = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{host}:{st.get_option('server.port')}{_base_path()}"
+
+
+def _base_path() -> str:
+    """With a slash at each end."""
     path = st.get_option("server.baseUrlPath").strip("/")
-    return f"{scheme}://{host}:{st.get_option('server.port')}/{path}"
+    return f"/{path}/" if path else "/"

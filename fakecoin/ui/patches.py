@@ -10,12 +10,14 @@ import platform
 import sys
 
 import streamlit as st
+from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 from threadpoolctl import threadpool_limits
 
 SWITCH_SECONDS = 0.0002
@@ -34,6 +36,11 @@ def apply() -> None:
     _use_one_blas_thread()
     _let_the_heaps_shrink()
     _hand_over_the_interpreter_sooner()
+
+
+def is_allowed_origin(headers: Headers) -> bool:
+    """Whether Streamlit would open its own websocket for a request with these headers."""
+    return _is_origin_allowed(headers.get("origin"), headers.get("host"))
 
 
 def release_upload(file_id: str) -> None:

@@ -13,8 +13,10 @@ from fakecoin.game.history import Played
 from fakecoin.game.replay import to_code
 from fakecoin.game.round import Game
 from fakecoin.simulate import IdealCoin
+from fakecoin.ui.game.socket import ADDRESS
 from tests.browser.visitor import button, expect_connection, pad, place_of, storage
 from tests.chromium import PHONE
+from tests.line import Line
 from tests.server import AppServer
 
 WIN = to_text(IdealCoin().sample(50, rng=0)[0])
@@ -40,6 +42,25 @@ def result(page):
 
 def shown_chance(page):
     return float(pad(page).get_attribute("data-p-faker"))
+
+
+def requests_on_the_socket(page):
+    """A list that grows by every request on a game's socket that opens from now on."""
+    sent = []
+
+    def follow(socket):
+        if socket.url.endswith(ADDRESS):
+            socket.on("framesent", lambda frame: sent.append(json.loads(frame)))
+
+    page.on("websocket", follow)
+    return sent
+
+
+def wait_until(page, condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(20)
 
 
 @pytest.fixture
@@ -189,10 +210,14 @@ def test_a_friends_link_never_replaces_the_players_round(play, app):
     expect_game(page, "HHTT")
 
 
-def test_links_work_under_a_base_path_that_ends_in_a_pages_name(play):
+def test_the_socket_and_links_work_under_a_base_path_that_ends_in_a_pages_name(play):
     with AppServer(STREAMLIT_SERVER_BASE_URL_PATH="coin-study") as server:
         page = play(server.url)
+        sent = requests_on_the_socket(page)
+        page.reload()
+        wait_until(page, lambda: sent)
         page.keyboard.type("hht")
+        wait_until(page, lambda: sent[-1]["game"]["flips"] == "HHT")
         press(page, "Share")
         link = shared_text(page).split()[-1]
         assert link == f"{server.url}/?game={to_code(Game('HHT'))}"
@@ -200,6 +225,23 @@ def test_links_work_under_a_base_path_that_ends_in_a_pages_name(play):
         flips = page.locator(".still-tape").get_attribute("aria-label")
         press(page, "Open in the game")
         expect_game(page, flips)
+
+
+def test_a_round_plays_behind_a_proxy_that_adds_a_prefix_and_passes_no_socket_of_ours(app, visit):
+    with Line(app, prefix="/~/+", refusing=ADDRESS) as host:
+        page = visit("about:blank")
+        sent = requests_on_the_socket(page)
+        page.goto(f"{host.url}/")
+        press(page, "50")
+        page.keyboard.type(WIN)
+        expect(result(page)).to_contain_text("You win!")
+        assert shown_chance(page) == pytest.approx(get_detector().judge(WIN).p_faker, abs=1e-9)
+        assert host.refused
+        assert not sent
+        page.get_by_role("link", name="Classroom").click()
+        expect(page).to_have_url(f"{host.url}/classroom")
+        page.reload()
+        expect(page.get_by_role("heading", name="Real or fake")).to_be_visible()
 
 
 def test_a_result_is_fixed_and_a_round_played_again_is_practice(play):
@@ -241,20 +283,21 @@ def test_survival_remembers_across_a_lost_server_until_told_to_forget(play, line
     page = play(line.url, **storage(line.url, {"history": json.dumps([earlier])}))
     press(page, "Survival")
     expect(page.get_by_text("It remembers 50 flips")).to_be_visible()
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    sent = requests_on_the_socket(page)
     page.reload()
     expect(page.get_by_text("It remembers 50 flips")).to_be_visible()
+    wait_until(page, lambda: any("history" in request for request in sent))
+    sent.clear()
     with line.cut():
         expect_connection(page, connected=False)
     caught_at = get_detector().remembering([WIN]).judge(WIN).caught_at
     for count, flip in enumerate(WIN[:caught_at], start=1):
         if count == 10:
-            assert any(WIN.encode() in frame for frame in sent)
+            wait_until(page, lambda: any("history" in request for request in sent))
             sent.clear()
         if count == caught_at:
             assert sent
-            assert not any(WIN.encode() in frame for frame in sent)
+            assert not any("history" in request for request in sent)
         page.keyboard.press(flip)
         expect_game(page, WIN[:count])
     page.keyboard.type("hh")

@@ -1,19 +1,35 @@
 """The reply to one request from the game's pad."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 
-from fakecoin.detect.live import Inside, chance_text
+import msgspec
+
+from fakecoin.detect.live import MAX_REMEMBERED_RUNS, Inside, chance_text
+from fakecoin.errors import InputError
 from fakecoin.game.history import History, Played, before, is_repeat, own_flips
 from fakecoin.game.opponents import Watches, for_link, opponent_for
 from fakecoin.game.replay import to_code
 from fakecoin.game.round import Game
 from fakecoin.report.game import result_of, share_text
 from fakecoin.report.game_history import shown_history
-from fakecoin.ui.pad.mount import Message
 
 LOOK_AHEAD = 5
 """Keys that the pad can paint without waiting. It asks again after every second key."""
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    have: Annotated[int, msgspec.Meta(ge=0)] = 0
+    """How many of the game's frames the pad has."""
+    inside: bool = False
+    stamp: str | None = None
+    history: Annotated[list[Played], msgspec.Meta(max_length=MAX_REMEMBERED_RUNS)] | None = None
+    """It comes only when it has changed, or when the server has lost it and asks."""
+    paste: str | None = None
+    coin: bool = False
 
 
 @dataclass
@@ -26,30 +42,30 @@ class Player:
     watches: Watches = field(default_factory=dict)
 
 
-def answer(request: Message, player: Player) -> dict[str, Any]:
-    """``request`` holds the game, how many of its frames the pad has, and any change it wants.
-
-    The history comes only when it has changed, or when the server has lost it and asks.
-    """
-    game = Game(**request["game"])
-    if "paste" in request:
-        return {"game": asdict(game.with_pasted(request["paste"]))}
-    if "coin" in request:
+def answer(message: Mapping[str, Any], player: Player) -> dict[str, Any]:
+    """``message`` is a `Request`, as the browser sent it."""
+    try:
+        request = msgspec.convert(message, Request)
+    except msgspec.ValidationError as error:
+        raise InputError(f"This browser's game or history is damaged: {error}") from error
+    game = request.game
+    if request.paste is not None:
+        return {"game": asdict(game.with_pasted(request.paste))}
+    if request.coin:
         return {"game": asdict(game.with_coin())}
 
-    if "history" in request:
-        player.history = [Played(**one) for one in request["history"]]
-        player.stamp = request["stamp"]
-    if request.get("stamp") != player.stamp:
+    if request.history is not None:
+        player.history, player.stamp = request.history, request.stamp
+    if request.stamp != player.stamp:
         return {"wantsHistory": True}
 
     earlier = before(player.history, game)
     if game.finished and game.origin == "typed" and is_repeat(game, earlier):
         game = replace(game, origin="repeat")
     opponent = opponent_for(game, player.watches, own_flips(earlier))
-    inside = opponent.inside() if request.get("inside") else None
+    inside = opponent.inside() if request.inside else None
     return {
-        "frames": opponent.frames(range(request["have"], len(game.flips) + 1)),
+        "frames": opponent.frames(range(request.have, len(game.flips) + 1)),
         "ahead": {} if game.finished else opponent.look_ahead(LOOK_AHEAD),
         "scale": asdict(opponent.scale()),
         "inside": inside and _drawable(inside),
@@ -57,7 +73,7 @@ def answer(request: Message, player: Player) -> dict[str, Any]:
         "result": asdict(result_of(game, opponent, earlier)) if game.finished else None,
         "code": to_code(for_link(game, opponent)),
         "shareText": share_text(game, opponent),
-        "history": asdict(shown_history(player.history)) if "history" in request else None,
+        "history": None if request.history is None else asdict(shown_history(player.history)),
     }
 
 

@@ -12,6 +12,7 @@ from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, ROUND_LENGTHS, Game
 from fakecoin.report.game import ORIGIN_BADGES
 from fakecoin.report.tricks import TRICK_SENTENCES
 from fakecoin.ui import store
+from fakecoin.ui.game import socket
 from fakecoin.ui.game.answer import Player, answer
 from fakecoin.ui.game.stored import GAME, HISTORY
 from fakecoin.ui.pad.mount import Message, pad_view, wire
@@ -38,6 +39,7 @@ def game_pad() -> None:
         "badges": ORIGIN_BADGES,
         "tricks": TRICK_SENTENCES,
         "linkParameter": LINK_PARAMETER,
+        "socketAddress": socket.ADDRESS,
     }
     _view(key="view-game", data=[settings, _linked_game()])
     wire("game", lambda request: answer(request, store.remembered("player", None, Player)))

@@ -22,6 +22,7 @@ class GamePad {
       request: () => this.request(),
       onReply: (reply, request) => this.receive(reply, request),
       onSilence: () => this.say("Waiting for the server. Carry on: no flip is lost."),
+      socketAddress: settings.socketAddress,
     });
     this.bindControls();
     this.load();
@@ -409,5 +410,7 @@ function sameRules(one, other) {
 }
 
 export default function ({ data: [settings, linked], parentElement }) {
-  viewOf(parentElement, GamePad, settings).followAddress(linked);
+  const pad = viewOf(parentElement, GamePad, settings);
+  pad.followAddress(linked);
+  return () => pad.link.closeSocket();
 }

@@ -1,7 +1,7 @@
 // Joins a view's Link (link.js) to Streamlit. Either of the two may be mounted first.
 export default function ({ data: [key, reply], parentElement, setStateValue }) {
-  const socket = ((globalThis.fakecoinSockets ??= {})[key] ??= {});
-  socket.wire = parentElement;
-  socket.send = (request) => setStateValue("request", request);
-  socket.receive?.(reply);
+  const wire = ((globalThis.fakecoinWires ??= {})[key] ??= {});
+  wire.node = parentElement;
+  wire.send = (request) => setStateValue("request", request);
+  wire.receive?.(reply);
 }
