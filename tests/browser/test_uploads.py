@@ -1,3 +1,5 @@
+import base64
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -5,6 +7,15 @@ import pytest
 from playwright.sync_api import TimeoutError, expect
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+OVERWRITE_FILES = """(packed) => new Promise((done) => {
+  indexedDB.open("fakecoin").onsuccess = ({ target }) => {
+    const files = target.result.transaction("files", "readwrite").objectStore("files");
+    files.openCursor().onsuccess = ({ target }) => target.result?.update(packed);
+    files.count().onsuccess = ({ target }) => {
+      files.transaction.oncomplete = () => done(target.result);
+    };
+  };
+})"""
 
 
 def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
@@ -37,6 +48,17 @@ def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
     page.wait_for_url("**/audit*")
     expect(page.get_by_text("Does a coin land")).to_be_hidden()
     expect(corrected).to_be_visible()
+
+
+def test_a_kept_file_is_not_read_if_it_comes_back_changed_or_too_large(app, visit):
+    page = visit(f"{app.url}/study?data=upload")
+    page.locator("input[type=file]").set_input_files(SAMPLES / "trials.csv")
+    expect(page.get_by_text("trials.csv: 160 tosses kept")).to_be_visible()
+    for size, words in (9, "no longer has it"), (201 * 2**20, "server is at its limit"):
+        packed = base64.b64encode(zlib.compress(b"h" * size, 1)).decode()
+        assert any(page.evaluate(OVERWRITE_FILES, packed) for _ in range(200))
+        page.reload()
+        expect(page.get_by_text(words)).to_be_visible()
 
 
 def test_pasted_cells_are_shown_and_their_roles_and_names_changed_in_place(app, visit):
