@@ -23,6 +23,19 @@ def odds(log_bayes_factor: float) -> str:
     return f"{size} to 1 {'for' if log_bayes_factor > 0 else 'against'}"
 
 
+def chance_text(probability: float) -> str:
+    """A posterior for people. No finite evidence is certainty, so it is never 0% or 100%.
+
+    >>> [chance_text(p) for p in (0.0, 0.004, 0.5, 0.953, 1.0)]
+    ['<0.1%', '0.4%', '50%', '95.3%', '>99.9%']
+    """
+    if probability < 0.001:
+        return "<0.1%"
+    if probability > 0.999:
+        return ">99.9%"
+    return f"{probability:.0%}" if 0.01 < probability < 0.945 else f"{probability:.1%}"
+
+
 def power_of_ten(exponent: int) -> str:
     return f"{10**exponent:,}" if exponent < 6 else f"10{str(exponent).translate(_SUPERSCRIPTS)}"
 

@@ -16,12 +16,13 @@ from fakecoin import detect
 from fakecoin.api import warn_of_skips
 from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, LiveDetector, get_detector, habits
 from fakecoin.detect.evaluation import results
-from fakecoin.detect.live import caught_at, chance_text, faker_probability
+from fakecoin.detect.live import caught_at, faker_probability
 from fakecoin.errors import InputError
 from fakecoin.flips import Flips, Floats, NamedSequence, as_sequence, as_sequences, to_text
 from fakecoin.report import comparison as wording
 from fakecoin.report import measures
 from fakecoin.report.measures import Columns
+from fakecoin.wording import chance_text
 
 if TYPE_CHECKING:
     import pandas as pd

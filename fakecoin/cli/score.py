@@ -12,11 +12,11 @@ import typer
 from fakecoin.cli.output import JsonFlag, print_json, print_table
 from fakecoin.cli.reading import finish, reading_options, warn_of_skips
 from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, Judgement, LiveDetector, get_detector
-from fakecoin.detect.live import chance_text
 from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence, parse_flips
 from fakecoin.report.comparison import verdict_words
+from fakecoin.wording import chance_text
 
 SequencesArgument = Annotated[
     list[str],

@@ -46,35 +46,15 @@ class FilterState(Protocol):
 State = TypeVar("State", bound=FilterState)
 
 
-@dataclass(frozen=True)
-class Gauge:
-    """One estimate about the player, on a scale that also shows a coin's value."""
-
-    label: str
-    value: float
-    coin: float
-    low: float
-    high: float
-    text: str
-
-
-@dataclass(frozen=True)
-class Cloud:
-    """Particles as points in the unit square, with a fair coin at its centre."""
-
-    x_label: str
-    y_label: str
-    points: list[tuple[float, float]]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Inside:
-    """A detector's belief about one sequence, in plain words."""
+    """A detector's belief about one sequence. `report.inside` has the words for its keys."""
 
     classes: dict[str, float]
     """The posterior of each explanation, the real coin included."""
-    gauges: list[Gauge]
-    cloud: Cloud | None = None
+    estimates: dict[str, float]
+    particles: Floats | None = None
+    """An equally weighted sample of the faker particles. A row is p, then β₁."""
 
 
 class LiveDetector(Detector, Generic[State]):
@@ -108,7 +88,7 @@ class LiveDetector(Detector, Generic[State]):
     def inside(self, state: State) -> Inside:
         """The belief about the state's first sequence."""
         p_faker = float(faker_probability(state.log_evidence)[0])
-        return Inside({"Real coin": 1 - p_faker, "Faker": p_faker}, [])
+        return Inside({"coin": 1 - p_faker, "faker": p_faker}, {})
 
     @abstractmethod
     def advance(self, state: State, batch: Flips) -> tuple[State, Trace]:
@@ -182,19 +162,6 @@ def remembered(runs: Sequence[Flips]) -> list[Flips]:
 def faker_probability(log_evidence: Floats | float) -> Floats:
     """The posterior chance of a faker, from even prior odds."""
     return np.asarray(np.exp(-np.logaddexp(0, -log_evidence)))
-
-
-def chance_text(probability: float) -> str:
-    """A posterior for people. No finite evidence is certainty, so it is never 0% or 100%.
-
-    >>> [chance_text(p) for p in (0.0, 0.004, 0.5, 0.953, 1.0)]
-    ['<0.1%', '0.4%', '50%', '95.3%', '>99.9%']
-    """
-    if probability < 0.001:
-        return "<0.1%"
-    if probability > 0.999:
-        return ">99.9%"
-    return f"{probability:.0%}" if 0.01 < probability < 0.945 else f"{probability:.1%}"
 
 
 def caught_at(path: Floats, line: Floats | None = None) -> int | None:

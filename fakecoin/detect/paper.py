@@ -16,14 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakecoin.detect.base import Trace
-from fakecoin.detect.live import Cloud, Gauge, Inside, LiveDetector, faker_probability
+from fakecoin.detect.live import Inside, LiveDetector, faker_probability
 from fakecoin.errors import require_within
 from fakecoin.flips import TAILS, Flips, Floats, Ints, Reals
 from fakecoin.simulate.drift import Drift, Shocks, chance_of_heads, keep_possible
 
 MAX_PARTICLES = 250_000
 MAX_LAGS = 8
-FAKER_CLASSES = ("Trivial faker", "Random sign change")
 
 # No particle is ever sure of a flip, so no weight reaches zero.
 _LEAST_CHANCE = 1e-4
@@ -178,13 +177,10 @@ class PaperFilter(LiveDetector[PaperState]):
         return state, Trace(evidence[:, 1:], np.where(batch, predicted, 1 - predicted))
 
     def inside(self, state: PaperState) -> Inside:
-        classes = zip((*FAKER_CLASSES, "Real coin"), state.posterior[0].tolist(), strict=True)
-        p, *covariances = state.estimates[0].tolist()
-        gauges = [Gauge("Chance of heads, p", p, 0.5, 0.3, 0.7, f"{p:.1%}")]
-        for lag, beta in enumerate(covariances, start=1):
-            label = f"Copies the flip {lag} back, β{'₀₁₂₃₄₅₆₇₈'[lag]}"
-            gauges.append(Gauge(label, beta, 0, -0.6, 0.6, f"{beta:+z.2f}"))
-        return Inside(dict(classes), gauges, _cloud(state))
+        classes = zip(("trivial", "sign change", "coin"), state.posterior[0].tolist(), strict=True)
+        names = ["p", *(f"beta {lag}" for lag in range(1, self.lags + 1))]
+        estimates = zip(names, state.estimates[0].tolist(), strict=True)
+        return Inside(dict(classes), dict(estimates), _cloud(state))
 
     def _predict(
         self,
@@ -247,13 +243,12 @@ def _copy(values: Reals, ancestors: Ints) -> Reals:
     return values.reshape(len(values), -1).take(ancestors, axis=1)
 
 
-def _cloud(state: PaperState) -> Cloud:
+def _cloud(state: PaperState) -> Floats:
     """An equally weighted sample of the first sequence's faker particles."""
     weights = (state.class_shares[0, :, None] * state.weights[0]).reshape(1, -1)
     sample = systematic_ancestors(weights, 0.5)[0, :: max(1, weights.size // _CLOUD_POINTS)]
     mean, first_covariance = state.moments[:2, 0, sample].astype(float)
-    points = np.column_stack([0.5 + first_covariance / 1.6, 0.5 + mean]).clip(0, 1).round(3)
-    return Cloud("switches ← β₁ → repeats", "tails ← p → heads", list(map(tuple, points.tolist())))
+    return np.column_stack([(1 + mean) / 2, first_covariance])
 
 
 def is_degenerate(weights: Reals) -> NDArray[np.bool_]:

@@ -13,11 +13,11 @@ from fakecoin.detect import LiveDetector, get_detector
 from fakecoin.detect.base import Trick
 from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.calibration import round_line
-from fakecoin.detect.live import LOG_CAUGHT, Inside, chance_text, faker_probability
+from fakecoin.detect.live import LOG_CAUGHT, Inside, faker_probability
 from fakecoin.flips import current_runs, longest_run, parse_flips, run_lengths
 from fakecoin.game.round import MAX_GAME_FLIPS, Game, Sketch
 from fakecoin.game.watch import Line, Standing, Watch, line_at
-from fakecoin.wording import counted
+from fakecoin.wording import chance_text, counted
 
 _SIDES = {"H": "heads", "T": "tails"}
 _TALLEST_RUN = 12

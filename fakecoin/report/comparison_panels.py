@@ -11,9 +11,9 @@ from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.calibration import LEVELS, MAIN_LEVEL
 from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, Estimate, MethodResult
-from fakecoin.detect.live import chance_text
 from fakecoin.report import charts, colours, html
 from fakecoin.report import comparison as wording
+from fakecoin.wording import chance_text
 
 if TYPE_CHECKING:
     from fakecoin.detect.evaluation.comparison import Verdicts

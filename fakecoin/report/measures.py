@@ -10,11 +10,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fakecoin.detect import Judgement, get_detector
-from fakecoin.detect.live import LOG_CAUGHT, chance_text, faker_probability
+from fakecoin.detect.live import LOG_CAUGHT, faker_probability
 from fakecoin.detect.measures import BLOCKS, LAGS, MEASURES, coin_ranges, measure_all
 from fakecoin.flips import Flips, NamedSequence
 from fakecoin.report.comparison import VERDICT_WORDS
-from fakecoin.wording import counted
+from fakecoin.wording import chance_text, counted
 
 Columns: TypeAlias = dict[str, list[Any]]
 """A table by column, with None for an empty cell."""

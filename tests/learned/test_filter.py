@@ -11,6 +11,7 @@ from fakecoin.detect.live import LOG_CAUGHT, faker_probability
 from fakecoin.errors import InputError
 from fakecoin.files import read_sequences
 from fakecoin.flips import count_switches, parse_flips
+from fakecoin.report.inside import CLASS_LABELS, drawable
 from fakecoin.simulate import IdealCoin, TossedCoin
 
 texts = st.text("HT", min_size=1, max_size=60) | st.builds(
@@ -119,10 +120,8 @@ def test_the_inside_view_is_a_posterior(learned, text):
     state = after(learned, text)
     inside = learned.inside(state)
     assert sum(inside.classes.values()) == pytest.approx(1)
-    assert 1 - inside.classes["Real coin"] == pytest.approx(
-        faker_probability(state.log_evidence[0])
-    )
-    assert all(0 < gauge.value < 1 for gauge in inside.gauges)
+    assert 1 - inside.classes["coin"] == pytest.approx(faker_probability(state.log_evidence[0]))
+    assert all(0 < rate < 1 for rate in inside.estimates.values())
 
 
 @pytest.mark.parametrize(
@@ -136,8 +135,8 @@ def test_the_inside_view_is_a_posterior(learned, text):
     ],
 )
 def test_the_gauges_show_a_plain_habit(learned, text, gauge, low, high):
-    gauges = {one.label: one.value for one in learned.inside(after(learned, text)).gauges}
-    assert low < gauges[gauge] < high
+    gauges = drawable(learned.inside(after(learned, text)))["gauges"]
+    assert low < {one["label"]: one["value"] for one in gauges}[gauge] < high
 
 
 @pytest.mark.parametrize(
@@ -145,7 +144,7 @@ def test_the_gauges_show_a_plain_habit(learned, text, gauge, low, high):
 )
 def test_the_likeliest_type_is_named_for_the_habit(learned, text, name):
     classes = learned.inside(after(learned, text)).classes
-    assert max(classes, key=classes.get) == name
+    assert CLASS_LABELS[max(classes, key=classes.get)] == name
 
 
 def test_samples_follow_the_filters_own_predictions(learned):

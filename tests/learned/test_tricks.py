@@ -105,4 +105,4 @@ def test_tricks_typed_in_pieces_agree_with_the_whole(learned, copies, width):
 def test_the_inside_view_gives_a_trick_the_credit(learned, copies):
     for flips, likeliest in ((copies[0][1], True), (parse_flips("HT" * 50), False)):
         classes = learned.inside(learned.advance(learned.start(), flips[None])[0]).classes
-        assert (max(classes, key=classes.get) == "Uses a trick") == likeliest
+        assert (max(classes, key=classes.get) == "trick") == likeliest

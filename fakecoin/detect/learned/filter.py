@@ -16,7 +16,7 @@ from fakecoin.detect.learned.copying import Book
 from fakecoin.detect.learned.features import to_signs
 from fakecoin.detect.learned.habit_filter import HabitFilter, HabitState
 from fakecoin.detect.learned.model import Model, sample_people
-from fakecoin.detect.learned.traits import gauges, type_name
+from fakecoin.detect.learned.traits import trait_rates, type_name
 from fakecoin.detect.learned.tricks import Tricks
 from fakecoin.detect.live import Inside, LiveDetector, faker_probability, remembered
 from fakecoin.disk import write_whole
@@ -118,9 +118,9 @@ class LearnedFilter(LiveDetector[LearnedState]):
         classes = dict.fromkeys(self._commonest_first, 0.0)
         for name, weight in zip(self._names, weights.tolist(), strict=True):
             classes[name] += weight
-        classes |= {"Uses a trick": p_faker * tricked, "Real coin": 1 - p_faker}
+        classes |= {"trick": p_faker * tricked, "coin": 1 - p_faker}
         expected = 0.5 + weights[: len(self.model.prior)] @ (self.model.traits - 0.5)
-        return Inside(classes, gauges(state.habits.history[:, :1], expected))
+        return Inside(classes, trait_rates(state.habits.history[:, :1], expected))
 
     def sample(self, flips: int, count: int = 1, *, rng: Seed = None) -> Flips:
         """Simulated people, one a row, drawn from the fitted types."""

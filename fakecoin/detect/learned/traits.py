@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from fakecoin.detect.learned.features import Signs
-from fakecoin.detect.live import Gauge
 from fakecoin.flips import Reals
 
 _SPAN = 10
@@ -16,18 +15,18 @@ _TYPE_STRENGTH = 12
 class Trait(NamedTuple):
     """A rule that names a side when the last flips, so weighted, add up to ``needs`` or more."""
 
-    label: str
+    name: str
     weights: tuple[int, ...]
     """Oldest first."""
     needs: int
 
 
 TRAITS = (
-    Trait("Switches sides", (-1,), 1),
-    Trait("Switches after two alike", (1, -1, -1), 3),
-    Trait("Switches after three or more", (-1, -1, -1), 3),
-    Trait("Keeps a zigzag going", (-1, 1, -1), 3),
-    Trait("Picks the side that is behind", (-1,) * _SPAN, 2),
+    Trait("switching", (-1,), 1),
+    Trait("after two", (1, -1, -1), 3),
+    Trait("after three", (-1, -1, -1), 3),
+    Trait("zigzagging", (-1, 1, -1), 3),
+    Trait("evening up", (-1,) * _SPAN, 2),
 )
 _WEIGHTS = np.array(
     [(0,) * (_SPAN - len(trait.weights)) + trait.weights for trait in TRAITS], float
@@ -49,21 +48,18 @@ def type_name(traits: Reals) -> str:
     """A name from how a type's people behave, so that it stays true after a refit."""
     switches, after_two, after_three, zigzags, evens_up = traits
     rules = (
-        (switches > 0.68 or (zigzags > 0.62 and after_three < 0.45), "Falls into zigzags"),
-        (switches > 0.57, "Switches too often"),
-        (switches < 0.46, "Makes long streaks"),
-        (max(after_two, after_three, evens_up) > 0.56, "Cuts runs short"),
-        (zigzags < 0.45, "Likes pairs and triples"),
+        (switches > 0.68 or (zigzags > 0.62 and after_three < 0.45), "zigzagger"),
+        (switches > 0.57, "switcher"),
+        (switches < 0.46, "streaker"),
+        (max(after_two, after_three, evens_up) > 0.56, "run cutter"),
+        (zigzags < 0.45, "pair maker"),
     )
-    return next((name for applies, name in rules if applies), "Has personal quirks")
+    return next((name for applies, name in rules if applies), "quirky")
 
 
-def gauges(history: Signs, expected: Reals) -> list[Gauge]:
+def trait_rates(history: Signs, expected: Reals) -> dict[str, float]:
     """Each trait's rate in one player's recent flips, drawn towards what their type is like."""
     outcomes = trait_outcomes(history, len(history) - _SPAN)[:, 0]
     followed, cases = (outcomes > 0).sum(axis=0), np.count_nonzero(outcomes, axis=0)
     rates = (followed + _TYPE_STRENGTH * expected) / (cases + _TYPE_STRENGTH)
-    return [
-        Gauge(trait.label, rate, coin=0.5, low=0, high=1, text=f"{rate:.0%}")
-        for trait, rate in zip(TRAITS, rates.tolist(), strict=True)
-    ]
+    return {trait.name: rate for trait, rate in zip(TRAITS, rates.tolist(), strict=True)}

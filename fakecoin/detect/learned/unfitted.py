@@ -11,7 +11,7 @@ import numpy as np
 from fakecoin.detect.learned.features import Recall, Signs
 from fakecoin.flips import Floats
 
-PATTERN_NAMES = ("A fixed pattern or bias",) * 4
+PATTERN_NAMES = ("pattern",) * 4
 """Three for motifs, then one for a bias."""
 PATTERN_SHARE = 0.02
 """Their prior weight among all fakers."""

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fakecoin.classroom import Entry
 from fakecoin.classroom.results import Result, judge_class
-from fakecoin.detect.live import chance_text
+from fakecoin.wording import chance_text
 
 MAX_CACHED_CLASSES = 32
 

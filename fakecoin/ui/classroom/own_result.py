@@ -8,14 +8,14 @@ from markupsafe import Markup
 from fakecoin.classroom import Entry, Room, Stage, Student
 from fakecoin.classroom.results import Guess, Result, best_fakers, switch_rate
 from fakecoin.detect.habits import find_tells
-from fakecoin.detect.live import MIN_FLIPS, chance_text
+from fakecoin.detect.live import MIN_FLIPS
 from fakecoin.flips import longest_run, parse_flips
 from fakecoin.report.classroom import flip_tape
 from fakecoin.report.html import tag
 from fakecoin.ui.classroom.judging import judged
 from fakecoin.ui.handoff import open_in_game
 from fakecoin.ui.pad.entry import keys_since
-from fakecoin.wording import counted
+from fakecoin.wording import chance_text, counted
 
 _VERDICTS = {
     (True, Guess.CAUGHT): ("fake", "Caught!", "The detector saw through your flips."),

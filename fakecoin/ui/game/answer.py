@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from fakecoin.detect.live import MAX_REMEMBERED_RUNS, Inside, chance_text
+from fakecoin.detect.live import MAX_REMEMBERED_RUNS
 from fakecoin.errors import InputError
 from fakecoin.game.history import History, Played, before, is_repeat, own_flips
 from fakecoin.game.opponents import Watches, for_link, opponent_for
@@ -14,6 +14,7 @@ from fakecoin.game.replay import to_code
 from fakecoin.game.round import Game
 from fakecoin.report.game import result_of, share_text
 from fakecoin.report.game_history import shown_history
+from fakecoin.report.inside import drawable
 
 LOOK_AHEAD = 5
 """Keys that the pad can paint without waiting. It asks again after every second key."""
@@ -68,18 +69,10 @@ def answer(message: Mapping[str, Any], player: Player) -> dict[str, Any]:
         "frames": opponent.frames(range(request.have, len(game.flips) + 1)),
         "ahead": {} if game.finished else opponent.look_ahead(LOOK_AHEAD),
         "scale": asdict(opponent.scale()),
-        "inside": inside and _drawable(inside),
+        "inside": inside and drawable(inside),
         "origin": game.origin,
         "result": asdict(result_of(game, opponent, earlier)) if game.finished else None,
         "code": to_code(for_link(game, opponent)),
         "shareText": share_text(game, opponent),
         "history": None if request.history is None else asdict(shown_history(player.history)),
-    }
-
-
-def _drawable(inside: Inside) -> dict[str, Any]:
-    return {
-        "classes": [(name, share, chance_text(share)) for name, share in inside.classes.items()],
-        "gauges": [vars(gauge) for gauge in inside.gauges],
-        "cloud": inside.cloud and vars(inside.cloud),
     }

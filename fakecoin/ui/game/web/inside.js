@@ -1,6 +1,6 @@
 const CLOUD_PIXELS = 360;
 
-// Draws detect.live.Inside.
+// Draws report.inside.drawable.
 function drawInside(panel, inside) {
   if (!inside) {
     const note = "There is nothing to see inside. Play against one of the filters, and this shows what it believes.";
