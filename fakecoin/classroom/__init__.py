@@ -2,7 +2,7 @@
 
 from fakecoin.classroom.database import Database, StorageError
 from fakecoin.classroom.instructor import Instructor
-from fakecoin.classroom.room import Coin, Entry, NoSuchRoomError, Room, Stage, Task
+from fakecoin.classroom.room import Coin, Entry, Kind, NoSuchRoomError, Room, Stage, Task
 from fakecoin.classroom.student import Seat, Student
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Database",
     "Entry",
     "Instructor",
+    "Kind",
     "NoSuchRoomError",
     "Room",
     "Seat",

@@ -12,6 +12,7 @@ from fakecoin.classroom.room import (
     MAX_ROOM_FLIPS,
     MIN_ROOM_FLIPS,
     Entry,
+    Kind,
     NoSuchRoomError,
     Room,
     Stage,
@@ -23,7 +24,7 @@ from fakecoin.errors import InputError, require_within
 
 MAX_ROOMS = 5_000
 KEPT_DAYS = 180
-"""A room is deleted only to make space in a full database, and never before this age."""
+"""A class's room is deleted only to make space in a full database, and never before this age."""
 SIMULATED_KEPT_DAYS = 1
 
 _DAY = 86_400
@@ -47,7 +48,9 @@ class Instructor:
         length: int,
         *,
         everyone_fakes: bool = False,
+        pairs: bool = False,
         simulated: bool = False,
+        kind: Kind = Kind.CLASS,
     ) -> Self:
         """Open a room in which each student enters ``length`` flips."""
         require_within("The number of flips", length, MIN_ROOM_FLIPS, MAX_ROOM_FLIPS)
@@ -67,6 +70,8 @@ class Instructor:
                     simulated=simulated,
                     stage=Stage.OPEN,
                     opened_at=int(time.time()),
+                    kind=kind,
+                    pairs=pairs,
                 )
             )
         return cls(database, code, secret)
@@ -76,9 +81,12 @@ class Instructor:
             return self._room(connection)
 
     def look(self) -> tuple[Room, tuple[Entry, ...]]:
-        """The room and every entry in it, tasks included."""
+        """A class's room and every entry in it, tasks included."""
         with self.database.read() as connection:
-            return self._room(connection), entries_in(connection, self.code)
+            room = self._room(connection)
+            if room.kind is not Kind.CLASS:
+                raise NoSuchRoomError("This room collects tosses for a study. It has no class.")
+            return room, entries_in(connection, self.code)
 
     def go_to(self, stage: Stage) -> None:
         """Close or reopen the room, or show a step of the reveal."""
@@ -109,11 +117,11 @@ class Instructor:
 
 
 def _make_space(connection: sa.Connection) -> None:
-    """Delete one room that is past its time: a simulated one if possible, else the oldest."""
+    """Delete one class that is past its time: a simulated one if possible, else the oldest."""
     kept_for = _DAY * sa.case((rooms.c.simulated, SIMULATED_KEPT_DAYS), else_=KEPT_DAYS)
     code = connection.scalar(
         sa.select(rooms.c.code)
-        .where(rooms.c.opened_at + kept_for < int(time.time()))
+        .where(rooms.c.kind == Kind.CLASS, rooms.c.opened_at + kept_for < int(time.time()))
         .order_by(rooms.c.simulated.desc(), rooms.c.opened_at)
         .limit(1)
     )

@@ -24,6 +24,21 @@ class NoSuchRoomError(InputError):
     """The code, or the secret that came with it, opens no room."""
 
 
+class Kind(Enum):
+    """What a room is for: one class's round, or a study's tosses over weeks."""
+
+    CLASS = auto()
+    TOSSES = auto()
+
+
+class Step(IntEnum):
+    """Where a vote is. Votes are taken only at the first step."""
+
+    VOTING = auto()
+    COUNTED = auto()
+    ANSWERED = auto()
+
+
 class Stage(IntEnum):
     """Where a room is. Flips are taken only while it is open; the reveal starts at PLOT."""
 
@@ -59,6 +74,9 @@ class Room:
     stage: Stage
     opened_at: int
     """In seconds since 1970."""
+    kind: Kind = Kind.CLASS
+    pairs: bool = False
+    """Whether each student or group gives two sequences, one real and one made up."""
 
     @property
     def label(self) -> str:
@@ -74,6 +92,12 @@ class Entry:
     """None for a faker, and for a tosser who has yet to choose."""
     flips: str
     """As H and T."""
+    side: str = ""
+    """A or B, in a room of pairs. The two entries of a pair have one nickname."""
+    on_paper: bool = False
+    """Whether the instructor entered it."""
+    finished_at: int | None = None
+    """When its last flip arrived, in seconds since 1970."""
 
 
 def new_code() -> str:

@@ -7,9 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from fakecoin.classroom.room import MAX_NICKNAME, Coin, Entry, Room, Stage, Task
+from fakecoin.classroom.room import MAX_NICKNAME, Coin, Entry, Kind, Room, Stage, Step, Task
 
-REVISION = "0001"
+REVISION = "0002"
 VERSION_TABLE = "classroom_version"
 
 metadata = sa.MetaData()
@@ -24,6 +24,8 @@ rooms = sa.Table(
     sa.Column("simulated", sa.Boolean, nullable=False),
     sa.Column("stage", sa.Enum(Stage, native_enum=False, length=16), nullable=False),
     sa.Column("opened_at", sa.BigInteger, nullable=False),
+    sa.Column("kind", sa.Enum(Kind, native_enum=False, length=16), nullable=False),
+    sa.Column("pairs", sa.Boolean, nullable=False),
 )
 
 entries = sa.Table(
@@ -36,9 +38,32 @@ entries = sa.Table(
     sa.Column("task", sa.Enum(Task, native_enum=False, length=16), nullable=False),
     sa.Column("coin", sa.Enum(Coin, native_enum=False, length=16)),
     sa.Column("flips", sa.Text, nullable=False),
+    sa.Column("side", sa.String(1), nullable=False, default=""),
+    sa.Column("on_paper", sa.Boolean, nullable=False, default=False),
+    sa.Column("finished_at", sa.BigInteger),
     sa.UniqueConstraint("room", "token_hash", name="one_entry_a_student"),
     # A removed student's id is never given to another.
     sqlite_autoincrement=True,
+)
+
+polls = sa.Table(
+    "classroom_polls",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("room", sa.ForeignKey(rooms.c.code, ondelete="CASCADE"), nullable=False, index=True),
+    sa.Column("question", sa.Text, nullable=False),
+    sa.Column("step", sa.Enum(Step, native_enum=False, length=16), nullable=False),
+    sa.Column("showing", sa.Boolean, nullable=False),
+    # A vote that arrives late must not land in a newer poll.
+    sqlite_autoincrement=True,
+)
+
+votes = sa.Table(
+    "classroom_votes",
+    metadata,
+    sa.Column("poll", sa.ForeignKey(polls.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("token_hash", sa.String(64), primary_key=True),
+    sa.Column("choice", sa.Integer, nullable=False),
 )
 
 

@@ -13,6 +13,7 @@ from fakecoin.classroom.room import (
     MAX_STUDENTS,
     Coin,
     Entry,
+    Kind,
     NoSuchRoomError,
     Room,
     Stage,
@@ -28,7 +29,7 @@ _IS_OWN = (entries.c.room == rooms.c.code) & (entries.c.token_hash == sa.bindpar
 _SEAT = (
     sa.select(rooms, entries)
     .select_from(rooms.outerjoin(entries, _IS_OWN))
-    .where(rooms.c.code == sa.bindparam("code"))
+    .where(rooms.c.code == sa.bindparam("code"), rooms.c.kind == Kind.CLASS)
 )
 _UPDATE = entries.update().where(entries.c.id == sa.bindparam("entry"))
 

@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -13,7 +14,10 @@ from alembic.migration import MigrationContext
 from fakecoin.classroom import (
     Coin,
     Database,
+    Entry,
     Instructor,
+    Kind,
+    Room,
     Stage,
     StorageError,
     Student,
@@ -55,20 +59,27 @@ def test_processes_that_start_at_once_share_one_schema(url, database):
         assert len(connection.execute(schema.rooms.select()).all()) == 2
 
 
-def test_a_room_from_the_first_release_still_opens(tmp_path):
-    path = tmp_path / "rooms.db"
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(Path(__file__).with_name("rooms-0001.sql").read_text())
-    with closing(Database(f"sqlite:///{path}")) as database:
-        room, entries = Instructor(database, "BCDFGH", "the secret").look()
-        seat = Student(database, "BCDFGH", "token 3").seat()
-    assert (room.length, room.stage) == (20, Stage.CLOSED)
-    assert [(entry.nickname, entry.task, entry.coin, entry.flips[:4]) for entry in entries[:2]] == [
-        ("Student 1", Task.FAKE, None, "HTHT"),
-        ("Student 2", Task.TOSS, Coin.TAILS_UP, "TTTH"),
-    ]
-    assert len(seat.entry.flips) == 12
-    assert seat.dealt.startswith(seat.entry.flips)
+def test_a_room_from_the_first_release_opens_whole_and_carries_on(url, database, join):
+    if url.startswith("sqlite"):
+        with closing(sqlite3.connect(database.url.database)) as connection:
+            connection.executescript(Path(__file__).with_name("rooms-0001.sql").read_text())
+    else:
+        with psycopg.connect(url) as connection:
+            connection.execute(Path(__file__).with_name("rooms-0001-postgresql.sql").read_text())
+    instructor = Instructor(database, "BCDFGH", "the secret")
+    assert instructor.look() == (
+        Room("BCDFGH", 20, False, False, Stage.CLOSED, 1798865997, Kind.CLASS, pairs=False),
+        (
+            Entry(1, "Student 1", Task.FAKE, None, "HTHTTHHTHTHHTTHTHTTH"),
+            Entry(2, "Student 2", Task.TOSS, Coin.TAILS_UP, "TTTHHTHHHHTTHTTTTHHT"),
+            Entry(3, "Student 3", Task.TOSS, Coin.ON_SCREEN, "TTHTTTTHHHHH"),
+        ),
+    )
+    instructor.go_to(Stage.OPEN)
+    student = Student(database, "BCDFGH", "token 3")
+    assert student.seat().dealt.startswith("TTHTTTTHHHHH")
+    student.save(student.seat().dealt)
+    assert join(instructor, "Student 4").seat().entry.id == 4
 
 
 def test_a_newer_database_is_left_alone(url, database):
