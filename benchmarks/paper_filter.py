@@ -1,5 +1,6 @@
 """The paper's filter against the `particles` library running the same model.
 
+Both are timed in processor time, with a fresh seed for each run.
 `particles` pins NumPy 1, so it needs an environment of its own:
 
     python -m venv /tmp/peer && /tmp/peer/bin/pip install particles
@@ -23,13 +24,14 @@ SEEDS = range(12)
 
 
 def ours(flips, count, seed):
-    started = time.perf_counter()
+    started = time.process_time()
     score = PaperFilter(count, seed=seed).judge(flips).score
-    return time.perf_counter() - started, score
+    return time.process_time() - started, score
 
 
 def main(peer_python):
     flips = to_text(PRESETS["switches-too-often"].source.sample(200, rng=7)[0])
+    ours(flips, 100, 0)  # Loads the compiled loops, as the peer does before it is timed.
     for count in (1_000, 25_000):
         command = [peer_python, PEER, flips, str(count), *map(str, SEEDS)]
         theirs = np.array(json.loads(subprocess.check_output(command)))
@@ -38,7 +40,7 @@ def main(peer_python):
         error = np.sqrt((mine[:, 1].var(ddof=1) + theirs[:, 1].var(ddof=1)) / len(SEEDS))
         print(
             f"{count:,} particles, 200 flips: {times[0] * 1e3:.1f} ms against "
-            f"{times[1] * 1e3:.1f} ms, {times[1] / times[0]:.1f} times as fast (target 3). "
+            f"{times[1] * 1e3:.1f} ms, {times[1] / times[0]:.1f} times as fast (target 10). "
             f"Log evidence {mine[:, 1].mean():.3f} against {theirs[:, 1].mean():.3f}, "
             f"standard error of the difference {error:.3f}."
         )

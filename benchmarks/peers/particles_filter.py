@@ -59,14 +59,14 @@ class FakerClass(particles.FeynmanKac):
 
 
 def run(flips, count, seed):
-    started = time.perf_counter()
+    started = time.process_time()
     evidence = []
     for delta in (0, DELTA):
         model = FakerClass(flips, delta, np.random.default_rng([seed, delta > 0]))
         smc = particles.SMC(fk=model, N=count // 2, resampling="systematic", collect="off")
         smc.run()
         evidence.append(smc.logLt)
-    return time.perf_counter() - started, float(np.logaddexp(*evidence) - np.log(2))
+    return time.process_time() - started, float(np.logaddexp(*evidence) - np.log(2))
 
 
 if __name__ == "__main__":

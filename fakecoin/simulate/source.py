@@ -6,12 +6,12 @@ from itertools import chain, repeat
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from fakecoin.errors import InputError, require_within
 from fakecoin.flips import MAX_FLIPS, Flips, Floats, Reals
 from fakecoin.simulate.bounds import MAX_LAGS, ROUNDING, impossible_flip, require_possible
-from fakecoin.simulate.drift import Drift, DriftStep, chance_of_heads, keep_possible
+from fakecoin.simulate.drift import Drift
 from fakecoin.simulate.proposition import NextFlip, next_flip
 
 Seed: TypeAlias = int | np.random.Generator | None
@@ -36,7 +36,8 @@ MAX_DRIFTING_FLIPS = 100_000
 MAX_PATH_FLIPS = 5_000_000
 """How many flips in all may be drawn with their paths."""
 
-_CACHED_NUMBERS = 2**17
+# Drifting fakers go in batches that fit the processor's cache.
+_BATCH_PATHS, _BATCH_STEPS = 384, 2**16
 
 
 class Source(Protocol):
@@ -213,36 +214,35 @@ class DriftingFaker:
         require_size(flips, count, max_flips=MAX_DRIFTING_FLIPS)
         kept = count if paths else 0
         require_within("With their paths, the number of flips", flips * kept, 0, MAX_PATH_FLIPS)
-        generator = np.random.default_rng(rng)
-        heads = np.empty((flips, count), dtype=np.int8)
-        moments = np.empty((flips, len(self.covariances) + 1, kept), dtype=np.float32)
-        rejected = 0
-        batch_size = _CACHED_NUMBERS >> len(self.covariances)
-        for first in range(0, count, batch_size):
-            batch = slice(first, first + batch_size)
-            steps = self._steps(min(batch_size, count - first), generator)
-            for position, (flip, step) in zip(range(flips), steps, strict=False):
-                heads[position, batch] = flip
-                rejected += step.rejected
-                if paths:
-                    moments[position, :, batch] = step.moments
-        moments[:, 0] = chance_of_heads(moments.swapaxes(0, 1))
-        return DriftedFlips(heads.T.copy(), moments.transpose(2, 0, 1), rejected / (flips * count))
+        from fakecoin.simulate.kernel import draw_flips
 
-    def _steps(
-        self, count: int, rng: np.random.Generator
-    ) -> Iterator[tuple[NDArray[np.bool_], DriftStep]]:
-        lags = len(self.covariances)
+        generator, lags = np.random.default_rng(rng), len(self.covariances)
         start = np.array([2 * self.p - 1, *self.covariances], dtype=np.float32)
-        moments = np.repeat(start[:, None], count, axis=1)
-        windows: Reals = np.ones((1, count), dtype=np.float32)
-        recent, sequences = np.zeros(count, dtype=np.int64), np.arange(count)
-        step = keep_possible(windows, moments, moments.copy())
-        while True:
-            seen = recent * count + sequences
-            uniforms = rng.random(count, dtype=np.float32)
-            flip = uniforms * windows.take(seen) < step.next_flip.heads.take(seen)
-            yield flip, step
-            windows = step.next_flip.windows(lags)
-            recent = (2 * recent + flip) & (len(windows) - 1)
-            step = keep_possible(windows, step.moments, self.drift.propose(step.moments, rng))
+        heads = np.empty((count, flips), dtype=np.int8)
+        trail = np.empty((kept, flips, 1 + lags), dtype=np.float32)
+        rejected = 0
+        for first in range(0, count, _BATCH_PATHS):
+            size = min(_BATCH_PATHS, count - first)
+            moments = np.repeat(start[:, None], size, axis=1)
+            windows = np.full((2**lags, size), 2.0**-lags, dtype=np.float32)
+            recent = np.zeros(size, dtype=np.int64)
+            for position in range(0, flips, _BATCH_STEPS // size):
+                steps = min(_BATCH_STEPS // size, flips - position)
+                shocks = self.drift.shocks(generator, steps, 1 + lags, size)
+                if not position:
+                    shocks[0] = 0  # No habit turns before the first flip.
+                uniforms = generator.random((steps, size), dtype=np.float32)
+                part = np.s_[first : first + size, position : position + steps]
+                rejected += draw_flips(
+                    moments,
+                    windows,
+                    recent,
+                    position,
+                    shocks,
+                    uniforms,
+                    self.drift.epsilon,
+                    heads[part],
+                    trail[part],
+                )
+        trail[..., 0] = (1 + trail[..., 0]) / 2
+        return DriftedFlips(heads, trail, rejected / (flips * count))

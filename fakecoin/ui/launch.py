@@ -4,6 +4,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -16,6 +17,7 @@ from fakecoin.ui.game import socket
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it beside the package.
 _APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+_WARM_AFTER_SECONDS = 10
 
 
 def serve(*, host: str, port: int | None, headless: bool) -> None:
@@ -40,10 +42,15 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """What runs before the first visitor, under ``fakecoin`` and ``streamlit run`` alike."""
     patches.apply()
+    # Late, so that the first page does not share the interpreter with Numba's compiler.
+    warming = threading.Timer(_WARM_AFTER_SECONDS, import_module, ["fakecoin.simulate.kernel"])
+    warming.daemon = True
+    warming.start()
     if not st.get_option("server.headless"):
         # In a thread, since a browser in a terminal does not return until it is closed.
         threading.Thread(target=webbrowser.open, args=(_own_url(),), daemon=True).start()
     yield
+    warming.cancel()
 
 
 def _own_url() -> str:

@@ -7,11 +7,12 @@ from itertools import product
 import numpy as np
 import pytest
 
-from fakecoin.detect.paper import PaperFilter, systematic_ancestors
+from fakecoin.detect.paper import PaperFilter
 from fakecoin.errors import InputError
 from fakecoin.files import read_sequences
 from fakecoin.flips import parse_flips
 from fakecoin.simulate import Drift, IdealCoin
+from fakecoin.simulate.kernel import systematic_ancestors
 
 EPSILON, DELTA = 0.2, 0.15
 
@@ -136,10 +137,9 @@ def test_a_step_leaves_its_state_as_it_was():
 
 
 def test_resampling_never_copies_a_particle_of_weight_zero():
-    weights = np.array([[0, 0.5, 0, 0.5, 0], [0, 0, 0, 0, 1.0]])
-    for uniform in (0.0, 0.3, np.nextafter(1, 0)):
-        ancestors = systematic_ancestors(weights, uniform)
-        assert np.take_along_axis(weights, ancestors, axis=1).min() > 0
+    for weights in np.float32([[0, 0.5, 0, 0.5, 0], [0, 0, 0, 0, 1]]):
+        for uniform in (0.0, 0.3, np.nextafter(1, 0)):
+            assert weights[systematic_ancestors(weights, uniform)].min() > 0
 
 
 def test_settings_out_of_range_are_named():
@@ -171,10 +171,10 @@ def test_many_particles_need_little_more_than_two_copies_of_their_windows():
     assert judgement.score == pytest.approx(0.29293, abs=1e-4)  # As in release 0.1.0.
 
 
-def test_moving_particles_in_blocks_changes_nothing():
-    batch = np.array([[0, 1] * 30, [1, 1, 0] * 20], dtype=np.int8)
-    detector = PaperFilter(particles=301, lags=5)
-    _, at_once = detector.advance(detector.start(2), batch)
-    # So many rows that their particles no longer fit the processor's cache at once.
-    _, in_blocks = detector.advance(detector.start(128), np.tile(batch, (64, 1)))
-    assert in_blocks.log_evidence[:2].tolist() == at_once.log_evidence.tolist()
+@pytest.mark.parametrize("detector", [PaperFilter(301, lags=5), PaperFilter(5000, lags=2)])
+def test_typed_pasted_and_batched_flips_agree_to_the_last_digit(detector):
+    texts = ["HT" * 70, "HHTHHTT" * 20]
+    batched = detector.trace(np.stack([parse_flips(text) for text in texts])).log_evidence
+    for text, path in zip(texts, batched, strict=True):
+        assert detector.evidence_paths([text])[0].tolist() == path.tolist()
+        assert state_after(detector, text).log_evidence[0] == path[-1]
