@@ -1,11 +1,11 @@
-"""The recording in the store: a notebook of sittings, and each sitting's entry under its own name.
+"""A recording in the store: a notebook of sittings, and each sitting's entry under its own name.
 
 The pad writes an entry key by key, and nothing else ever does. So no change to the notebook, from
 whichever tab, can lose a toss.
 """
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NoReturn
 
 import streamlit as st
@@ -16,38 +16,56 @@ from fakecoin.study.recording import Notebook, Row, Sitting
 from fakecoin.ui import store
 from fakecoin.ui.pad.entry import entry_name, keys_since, stored_entry
 
-_NOTEBOOK = "notebook"
 _DOWNLOADED = "downloaded."
-_PAD = "record-"
 
 
-def pad_key(sitting: Sitting) -> str:
-    return f"{_PAD}{sitting.id}"
+@dataclass(frozen=True)
+class Recording:
+    """Where in the store one notebook is."""
+
+    name: str
+    pads: str
+    """How the keys of its pads start."""
+    tosser: str = ""
+    """Who does all of its tossing. Without one, each sitting asks."""
+
+    def pad_key(self, sitting: Sitting) -> str:
+        return f"{self.pads}{sitting.id}"
+
+    def texts(self) -> dict[str, str]:
+        return store.read_all(self.name, entry_name(self.pads))
+
+    def read(self) -> Notebook:
+        """With every toss keyed in so far."""
+        text = self.texts().get(self.name)
+        notebook = Notebook.from_json(text) if text else Notebook()
+        sittings = (
+            replace(s, entry=stored_entry(self.pad_key(s), s.entry)) for s in notebook.sittings
+        )
+        return replace(notebook, sittings=tuple(sittings))
+
+    def save(self, notebook: Notebook) -> NoReturn:
+        """After its last sitting was begun or corrected."""
+        texts = self.texts()
+        sittings = (
+            replace(s, entry="") if entry_name(self.pad_key(s)) in texts else s
+            for s in notebook.sittings
+        )
+        text = replace(notebook, sittings=tuple(sittings)).to_json()
+        store.write({self.name: text}, precious=True)
+        st.rerun()
 
 
-def stored_texts() -> dict[str, str]:
-    return store.read_all(_NOTEBOOK, entry_name(_PAD), _DOWNLOADED)
+OWN = Recording("notebook", "record-")
+"""The Record page's, which is kept nowhere else."""
 
 
-def read_notebook() -> Notebook:
-    """With every toss keyed in so far."""
-    text = stored_texts().get(_NOTEBOOK)
-    notebook = Notebook.from_json(text) if text else Notebook()
-    sittings = (replace(s, entry=stored_entry(pad_key(s), s.entry)) for s in notebook.sittings)
-    return replace(notebook, sittings=tuple(sittings))
+def own_texts() -> dict[str, str]:
+    return store.read_all(OWN.name, entry_name(OWN.pads), _DOWNLOADED)
 
 
-def save_notebook(notebook: Notebook) -> NoReturn:
-    texts = stored_texts()
-    sittings = (
-        replace(s, entry="") if entry_name(pad_key(s)) in texts else s for s in notebook.sittings
-    )
-    store.write({_NOTEBOOK: replace(notebook, sittings=tuple(sittings)).to_json()}, precious=True)
-    st.rerun()
-
-
-def erase_notebook(empty: Notebook) -> NoReturn:
-    store.write(dict.fromkeys(stored_texts(), "") | {_NOTEBOOK: empty.to_json()})
+def erase_own(empty: Notebook) -> NoReturn:
+    store.write(dict.fromkeys(own_texts(), "") | {OWN.name: empty.to_json()})
     st.rerun()
 
 
@@ -59,11 +77,15 @@ def notebook_csv(notebook: Notebook) -> bytes:
 def download_notebook(notebook: Notebook) -> None:
     name = re.sub(r"\W+", "-", notebook.sittings[0].tosser).strip("-")
     store.download(f"tosses-{name}.csv", notebook_csv(notebook), "text/csv")
+
+
+def download_own(notebook: Notebook) -> None:
+    download_notebook(notebook)
     store.write({_DOWNLOADED + sitting.id: sitting.entry for sitting in notebook.sittings})
 
 
 def not_downloaded(notebook: Notebook) -> int:
     """How many valid tosses the last file lacks."""
-    texts = stored_texts()
+    texts = own_texts()
     new = (keys_since(texts.get(_DOWNLOADED + s.id, ""), s.entry) for s in notebook.sittings)
     return sum(len(keys) - keys.count("X") for keys in new)

@@ -14,7 +14,7 @@ from fakecoin.study.data import Study
 from fakecoin.study.simulated import simulated_study
 from fakecoin.ui import handoff, store
 from fakecoin.ui.jobs import heavy_job
-from fakecoin.ui.record.notebook import read_notebook
+from fakecoin.ui.record.notebook import OWN
 from fakecoin.ui.sitemap import PAGES
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads import upload_study
@@ -135,7 +135,7 @@ def _uploaded() -> ChosenStudy | None:
 
 
 def _recorded() -> ChosenStudy | None:
-    notebook = read_notebook()
+    notebook = OWN.read()
     if not notebook.tosses:
         st.page_link(
             PAGES["Record"].script, label="No tosses yet? Record some", icon=":material/edit:"
