@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from fakecoin.ui.launch import lifespan, routes
+from fakecoin.ui.launch import lifespan, middleware, routes
 
 if __name__ != "__main__":
     # Streamlit imports this file once, to start the server, and then runs it as a page for every
     # visit. The page's modules wait until then: their components need a running server.
-    app = st.App(__file__, lifespan=lifespan, routes=routes())
+    app = st.App(__file__, lifespan=lifespan, routes=routes(), middleware=middleware())
 else:
     from fakecoin.ui.frame import page
     from fakecoin.ui.game.view import compare_link, game_pad
 
     with page("Play"):
         game_pad()
-        with st.expander("How it works"):
+        with st.expander("How it works", icon="💡"):
             st.markdown(
                 "Before each flip the filter predicts what you will type. A coin cannot be "
                 "predicted; people can. Each good prediction adds to the evidence that you are a "

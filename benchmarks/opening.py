@@ -11,12 +11,13 @@ import tempfile
 import time
 
 from fakecoin.ui.sitemap import GROUPS, PAGES
+from tests.browser.visitor import MAIN_RESULTS
 from tests.chromium import LAPTOP, chromium
 from tests.server import AppServer
 
 PLAYABLE = "[data-testid=flip-pad][data-p-faker='0.5']"
 READING_SECONDS = 1.5
-HEADING = "(name) => document.title.startsWith(name) && document.querySelector('h1')"
+RESULT = "(words) => document.body.textContent.includes(words)"
 DRAWN = """(name) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   return document.title.startsWith(name)
@@ -36,7 +37,7 @@ COMMANDS = [
 
 
 def seconds_to_open(browser, url, name, visits):
-    """For each visit, the seconds until the page's heading shows and until all is drawn."""
+    """For each visit, the seconds until the page's main result shows and until all is drawn."""
     page = browser.new_page(**LAPTOP)
     page.goto(url)
     (group,) = (group for group, pages in GROUPS.items() if name in pages)
@@ -51,7 +52,7 @@ def seconds_to_open(browser, url, name, visits):
         started = time.perf_counter()
         page.mouse.down()
         page.mouse.up()
-        page.wait_for_function(HEADING, arg=name)
+        page.wait_for_function(RESULT, arg=MAIN_RESULTS[name])
         shown = time.perf_counter() - started
         page.wait_for_function(DRAWN, arg=name)
         yield f"{shown:.2f} / {time.perf_counter() - started:.2f} s"
@@ -76,13 +77,12 @@ def main():
             page.locator(PLAYABLE).wait_for()
             print(f"From `fakecoin` to a playable pad: {time.perf_counter() - started:.2f} s")
         page.close()
-        print("Until the heading shows / until all is drawn:")
+        print("Until the main result shows / until all is drawn:")
         for name in list(PAGES)[1:]:
             with AppServer(FAKECOIN_DATABASE_URL=f"sqlite:///{folder}/rooms.db") as app:
                 (cold,) = seconds_to_open(browser, app.url, name, visits=1)
                 warm, again = seconds_to_open(browser, app.url, name, visits=2)
             print(f"{name}: cold server {cold}, new visitor {warm}, again {again}")
-    print("Targets: 1 s for `score`, 4 s to the pad, 1 s for a page.")
 
 
 if __name__ == "__main__":

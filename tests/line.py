@@ -17,15 +17,21 @@ class Line:
         self._app = app
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}{prefix}"
+        self._sizes = []
         self._ends = []
         self._is_cut = False
         self._flowing = threading.Event()
         self._flowing.set()
 
+    @property
+    def downloaded(self):
+        """The bytes that have gone to browsers, with headers and websockets."""
+        return sum(self._sizes)
+
     @contextmanager
     def cut(self):
         self._is_cut = True
-        _hang_up(*self._ends)
+        hang_up(*self._ends)
         try:
             yield
         finally:
@@ -47,12 +53,13 @@ class Line:
                 server = socket.socket()
                 self._ends += [browser, server]
                 if self._is_cut or server.connect_ex(("127.0.0.1", self._app.port)):
-                    _hang_up(browser)
+                    hang_up(browser)
                     continue
-                for ends in ((browser, server), (server, browser)):
-                    threading.Thread(target=self._carry, args=ends, daemon=True).start()
+                for way in ((browser, server, False), (server, browser, True)):
+                    way[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+                    threading.Thread(target=self._carry, args=way, daemon=True).start()
 
-    def _carry(self, source, target):
+    def _carry(self, source, target, is_download):
         with suppress(OSError):
             while chunk := source.recv(2**16):
                 self._flowing.wait()
@@ -60,20 +67,21 @@ class Line:
                 if self._refusing and chunk.startswith(f"GET /{self._refusing}".encode()):
                     self.refused = True
                     break
+                self._sizes += [len(chunk)] if is_download else []
                 target.sendall(chunk)
-        _hang_up(source, target)
+        hang_up(source, target)
 
     def __enter__(self):
         threading.Thread(target=self._accept, daemon=True).start()
         return self
 
     def __exit__(self, *_):
-        _hang_up(self._listener, *self._ends)
+        hang_up(self._listener, *self._ends)
         for end in (self._listener, *self._ends):
             end.close()
 
 
-def _hang_up(*ends):
+def hang_up(*ends):
     for end in ends:
         with suppress(OSError):
             end.shutdown(socket.SHUT_RDWR)

@@ -48,7 +48,7 @@ def reporting_errors() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        st.error(plain(str(error)), icon="⚠️")
     except Exception:
         if os.environ.get("FAKECOIN_RAISE_ERRORS"):
             raise

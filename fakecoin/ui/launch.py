@@ -8,10 +8,12 @@ from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, WebSocketRoute
 from streamlit.web import cli
 
 from fakecoin.ui import patches
+from fakecoin.ui.front_end import FrontEnd
 from fakecoin.ui.game import socket
 
 _PACKAGE = Path(__file__).parent.parent
@@ -36,6 +38,10 @@ def serve(*, host: str, port: int | None, headless: bool) -> None:
 
 def routes() -> list[BaseRoute]:
     return [WebSocketRoute(_base_path() + socket.ADDRESS, socket.serve_player)]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(FrontEnd, base_path=_base_path())]
 
 
 @asynccontextmanager

@@ -1,18 +1,20 @@
 """Every setting that holds for the whole process, and every reach into a library's internals.
 
-Each has a test in tests/test_patches.py that fails when the library changes.
+Each has a test that fails when the library changes, most of them in tests/test_patches.py.
 """
 
 import ctypes
 import gc
 import os
 import platform
+import re
 import sys
+from pathlib import Path
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
-from streamlit import config, net_util
+from streamlit import config, file_util, net_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -24,6 +26,7 @@ SWITCH_SECONDS = 0.0002
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_FRONT_END = Path(file_util.get_static_dir())
 _clear_queue = ForwardMsgQueue.clear
 
 
@@ -36,6 +39,19 @@ def apply() -> None:
     _use_one_blas_thread()
     _let_the_heaps_shrink()
     _hand_over_the_interpreter_sooner()
+
+
+def front_end_files() -> dict[str, Path]:
+    """Streamlit's scripts and style sheets, by address. It sends them uncompressed."""
+    paths = (*_FRONT_END.glob("static/js/*.js"), *_FRONT_END.glob("static/css/*.css"))
+    return {path.relative_to(_FRONT_END).as_posix(): path for path in paths}
+
+
+def front_end_page(head: str) -> str:
+    """Streamlit's one page, without its title and icon, and with this at the end of its head."""
+    page = (_FRONT_END / "index.html").read_text(encoding="utf-8")
+    page = re.sub('<title>Streamlit</title>|<link rel="shortcut icon".*?>', "", page)
+    return page.replace("</head>", f"{head}</head>")
 
 
 def is_allowed_origin(headers: Headers) -> bool:

@@ -10,6 +10,8 @@ class Page:
     question: str
     """The heading of a link's preview."""
     summary: str
+    opens_on_a_chart: bool = False
+    """Then a visitor who comes by its address starts fetching Plotly before the page has run."""
 
     @property
     def address(self) -> str:
@@ -31,6 +33,7 @@ PAGES = {
         "pages/compare.py",
         "Which detector catches most?",
         "Judge your own sequences of flips, and see how each detector does on real people.",
+        opens_on_a_chart=True,
     ),
     "Simulator": Page(
         "pages/simulator.py",
@@ -51,6 +54,7 @@ PAGES = {
         "pages/study.py",
         "Does a coin land on the side it started?",
         "Weigh the evidence for the same-side bias in published tosses, or in your own.",
+        opens_on_a_chart=True,
     ),
     "Record": Page(
         "pages/record.py",

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fakecoin.ui.sitemap import PAGES
+from tests.browser.visitor import MAIN_RESULTS
 from tests.chromium import PHONE
 
 
@@ -13,6 +14,7 @@ def test_a_page_opens_by_its_own_address_fits_a_phone_and_calls_no_other_host(ap
 
     expect(page).to_have_title(f"{name} · fakecoin")
     expect(page.get_by_role("heading").first).to_be_visible()
+    expect(page.get_by_text(MAIN_RESULTS[name]).first).to_be_visible()
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     groups = page.locator(".st-key-navigation-groups a")
     expect(groups).to_have_text(["Play", "Learn", "Classroom", "Tosses"])

@@ -5,6 +5,18 @@ import json
 
 from playwright.sync_api import expect
 
+MAIN_RESULTS = {
+    "Play": "Your move",
+    "Compare": "beats every other method",
+    "Simulator": "Changes side",
+    "Lessons": "Round 1 of",
+    "Classroom": "Open a room",
+    "Toss study": "landed same side up",
+    "Record": "Start recording",
+    "Audit": "tosses in",
+}
+"""Words of what each page opens on."""
+
 
 def pad(page):
     return page.get_by_test_id("flip-pad")

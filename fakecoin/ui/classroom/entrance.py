@@ -19,9 +19,9 @@ MAX_LISTED_ROOMS = 50
 
 _MODES = {"A secret half tosses": False, "Everyone fakes": True}
 _STEPS = {
-    ":material/qr_code_2: Project the code": "Students join on their phones, with just a nickname.",
-    ":material/visibility_off: Each gets a secret task": "Toss a real coin, or make the flips up.",
-    ":material/celebration: Reveal": "The detector says who faked, then the truth comes out.",
+    "📱 Project the code": "Students join on their phones, with just a nickname.",
+    "🤫 Each gets a secret task": "Toss a real coin, or make the flips up.",
+    "🎉 Reveal": "The detector says who faked, then the truth comes out.",
 }
 
 
@@ -99,7 +99,7 @@ def _warn_of_a_passing_disk() -> None:
         st.warning(
             "This app forgets its rooms whenever it sleeps or restarts. "
             "Download a class's flips before you leave.",
-            icon=":material/bedtime:",
+            icon="💤",
         )
 
 

@@ -38,7 +38,7 @@ def show_own_result(student: Student, room: Room, entry: Entry, entered: str) ->
         _card("", "Your flips are waiting", advice)
         return
     if waiting:
-        st.info(f"**Some of your flips are waiting.** {advice}", icon=":material/hourglass_top:")
+        st.info(f"**Some of your flips are waiting.** {advice}", icon="⏳")
     if room.stage is Stage.CLOSED:
         _card("", "The room is closed", "Look up: the reveal is about to start.")
         st.caption(f"{counted(len(entry.flips), 'flip')} of yours reached the room.")
@@ -84,7 +84,7 @@ def _show_verdict(room: Room, entry: Entry, results: Sequence[Result]) -> None:
     if escaped and st.session_state.get("celebrated") != entry:
         st.session_state["celebrated"] = entry
         st.balloons()
-    if st.button("Replay your flips in the game", icon=":material/replay:", width="stretch"):
+    if st.button("Replay your flips in the game", width="stretch"):
         open_in_game(result.flips)
 
 

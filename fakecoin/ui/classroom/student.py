@@ -45,7 +45,7 @@ def student_screen(code: str) -> None:
             student = admission().admit(code, token, visitor_address())
             _show_seat(student, student.seat())
     except InputError as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        st.error(plain(str(error)), icon="⚠️")
         ask_for_code()
         _offer_the_way_out()
 
@@ -85,7 +85,6 @@ def _show_seat(student: Student, seat: Seat) -> None:
     if entry is None and store.read(_joined_mark(student)):
         notice.warning(
             "The instructor has removed you from this room, with your flips.",
-            icon=":material/person_remove:",
         )
     if room.stage is not Stage.OPEN:
         _show_closed_room(student, seat)
@@ -180,7 +179,7 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
 
     def below(flips: str) -> None:
         if len(flips) == length:
-            st.success(f"All {length} are in. Keep a straight face.", icon=":material/check:")
+            st.success(f"All {length} are in. Keep a straight face.", icon="✅")
             wait()
         elif entry.coin and not flips and st.button("Choose the coin again", type="tertiary"):
             student.choose_coin(None)

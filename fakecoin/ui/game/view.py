@@ -50,8 +50,7 @@ def compare_link() -> None:
     st.page_link(
         PAGES["Compare"].script,
         query_params={"view": "game", **replay},
-        label="See what every detector says about this game",
-        icon=":material/arrow_forward:",
+        label="See what every detector says about this game →",
     )
 
 
