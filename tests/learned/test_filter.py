@@ -64,7 +64,11 @@ def test_the_evidence_is_the_predictions_over_the_better_real_coin(learned):
     tosser = logsumexp(kinds, b=unfitted.TOSSER_SHARES, axis=1)
     assert (tosser > 0).any()
     assert (tosser < 0).any()
-    assert trace.log_evidence[:, -1] == pytest.approx(faker - np.maximum(tosser, 0), abs=1e-8)
+    # The first of these people switches more often than any tosser does, and so gets less credit.
+    excess = trace.log_evidence[:, -1] - (faker - np.maximum(tosser, 0))
+    assert switches[0] / 299 > 0.6
+    assert excess[0] > 1
+    assert excess[1:] == pytest.approx(0, abs=1e-8)
 
 
 def test_a_fair_coin_expects_evidence_of_at_most_one(learned):
@@ -80,6 +84,13 @@ def test_few_fair_coins_are_ever_caught(learned):
 @pytest.mark.parametrize("same_side", [0.49, 0.51, 0.55, 0.6])
 def test_a_long_honest_record_does_not_drift_to_fake(learned, same_side):
     assert learned.scores(TossedCoin(same_side).sample(20_000, rng=0))[0] < 0
+
+
+@pytest.mark.parametrize("repeats", [0, 0.1, 0.3, 0.4, 0.75, 0.9, 1])
+def test_no_length_makes_an_impossible_rate_of_repeats_pass_for_a_tossers(learned, repeats):
+    flips = np.cumsum(np.random.default_rng(0).random(20_000) >= repeats) % 2
+    halfway, end = learned.trace(flips[None].astype(np.int8)).log_evidence[0, [9_999, -1]]
+    assert LOG_CAUGHT < halfway < end / 1.5
 
 
 def test_real_tossers_are_seldom_accused(learned, data_dir):

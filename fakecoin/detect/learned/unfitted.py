@@ -2,8 +2,8 @@
 
 General pattern models catch what no person in the data did. Coins tossed by hand tend to land as
 they started (Bartoš et al., arXiv:2310.04153). Each toss starts where the last one landed, so a
-tosser's same-side rate is a rate of repeats. Its prior is a mixture of Beta distributions, and so
-the evidence is exact at any length.
+tosser's same-side rate is a rate of repeats. Its prior is a mixture of Beta distributions, held to
+the rates that a tossed coin can have.
 """
 
 import numpy as np
@@ -22,10 +22,12 @@ _MOTIF_DOUBT = np.array([2, 1, 0.25])[:, None, None]
 _BIAS_DOUBT = 100
 _MAX_LEAN = 0.998
 
-
 TOSSER_SHARES = np.array([0.80, 0.17, 0.03])
 TOSSER_RATES = np.array([0.506, 0.52, 0.57])
 TOSSER_SPREADS = np.array([0.008, 0.018, 0.04])
+TOSSER_LIMITS = (0.45, 0.69)
+"""Three standard deviations of the widest kind. A Beta prior rules out no rate, so without limits a
+long enough zigzag, or heads for ever, would be explained best as somebody's way of tossing."""
 _SIZES = (TOSSER_RATES * (1 - TOSSER_RATES) / TOSSER_SPREADS**2 - 1)[:, None, None]
 _SURPLUSES = _SIZES * (2 * TOSSER_RATES - 1)[:, None, None]
 
@@ -64,4 +66,7 @@ def tosser_leans(surplus: Floats, steps_seen: Floats) -> Floats:
 
     Axes: kind, time, sequence.
     """
-    return np.asarray((_SURPLUSES + surplus) / (_SIZES + steps_seen))
+    low, high = (2 * rate - 1 for rate in TOSSER_LIMITS)
+    return np.asarray(
+        np.minimum(np.maximum((_SURPLUSES + surplus) / (_SIZES + steps_seen), low), high)
+    )
