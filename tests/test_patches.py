@@ -22,7 +22,7 @@ from fakecoin.ui import patches
 
 # In a process of its own, as these settings cannot be taken back.
 SETTINGS_AFTER_PATCHING = """
-import json, os, sys
+import json, os, resource, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "2"
 import numpy, threadpoolctl
 from streamlit import config
@@ -41,6 +41,7 @@ def sent_to_the_browser():
         marshall(sent := Sent(), error, apply_show_error_details=True)
     return str(sent)
 
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
 configure_as_community_cloud()
 errors = [sent_to_the_browser()]
 patches.apply()
@@ -49,7 +50,8 @@ configure_as_community_cloud()
 errors.append(sent_to_the_browser())
 import scipy.linalg
 threads = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
-print(json.dumps({"errors": errors, "threads": threads, "switch": sys.getswitchinterval()}))
+switch, files = sys.getswitchinterval(), resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+print(json.dumps({"errors": errors, "threads": threads, "switch": switch, "files": files}))
 """
 
 
@@ -72,6 +74,10 @@ def test_every_blas_has_one_thread(patched):
 
 def test_the_interpreter_is_handed_over_sooner(patched):
     assert patched["switch"] == pytest.approx(patches.SWITCH_SECONDS, rel=0.01)
+
+
+def test_as_many_connections_may_be_open_as_the_system_allows(patched):
+    assert patched["files"] == 1000
 
 
 def test_a_page_from_another_origin_causes_no_look_up(monkeypatch):

@@ -23,6 +23,8 @@ from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowe
 from threadpoolctl import threadpool_limits
 
 SWITCH_SECONDS = 0.0002
+OPEN_FILES = 10_240
+"""The most that macOS grants."""
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -39,6 +41,7 @@ def apply() -> None:
     _use_one_blas_thread()
     _let_the_heaps_shrink()
     _hand_over_the_interpreter_sooner()
+    _allow_a_halls_connections()
 
 
 def front_end_files() -> dict[str, Path]:
@@ -130,3 +133,13 @@ def _hand_over_the_interpreter_sooner() -> None:
     # A game gives up the interpreter lock at every NumPy call and socket write. By default it
     # would wait 5 ms each time to get it back from a busy job.
     sys.setswitchinterval(SWITCH_SECONDS)
+
+
+def _allow_a_halls_connections() -> None:
+    # A browser opens up to eight, and a process may have 256 on macOS and 1,024 on Linux.
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard), hard))
