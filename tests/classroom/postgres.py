@@ -18,7 +18,8 @@ INITDB = next((Path(path).resolve() for path in _INSTALLED if path), None)
 class Postgres:
     """`with Postgres() as cluster:` runs until the block ends; `new_database()` gives a URL."""
 
-    def __init__(self):
+    def __init__(self, durable=False):
+        self._fsync = "on" if durable else "off"
         self.port = free_port()
         # PostgreSQL refuses to run as root, and its own user cannot enter pytest's folders.
         self._user = "postgres" if os.geteuid() == 0 else None
@@ -35,7 +36,7 @@ class Postgres:
         return self._url(name)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -F"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--wait", "--log", "server.log", "--options", options)
 
     def stop(self):
