@@ -18,6 +18,7 @@ VIEWS = [
     ("pages/compare.py", {"view": "simulated", "count": "10"}),
     ("pages/lessons.py", {}),
     ("pages/classroom.py", {}),
+    ("pages/collect.py", {}),
     ("pages/study.py", {}),
     ("pages/audit.py", {"view": "Re-coding"}),
 ]

@@ -86,14 +86,14 @@ class Admission:
         try:
             seat = student.seat()
         except NoSuchRoomError:
-            self._check(token, address)
+            self.check(token, address)
             self._by_browser.use(token)
             if not _may_be_everyones(address):
                 self._by_address.use(address)
             raise
         # A right code is refused in the same words, or the refusal would tell the two apart.
         if seat.entry is None:
-            self._check(token, address)
+            self.check(token, address)
         return student
 
     def count_new_room(self, address: str, *, simulated: bool = False) -> None:
@@ -101,7 +101,8 @@ class Admission:
         self._rooms.check(key)
         self._rooms.use(key)
 
-    def _check(self, token: str, address: str) -> None:
+    def check(self, token: str, address: str) -> None:
+        """Refuse a newcomer who has tried too many wrong codes."""
         self._by_browser.check(token)
         self._by_address.check(address)
 

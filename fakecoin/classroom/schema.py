@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from fakecoin.classroom.room import MAX_NICKNAME, Coin, Entry, Kind, Room, Stage, Step, Task
 
-REVISION = "0002"
+REVISION = "0003"
 VERSION_TABLE = "classroom_version"
 
 metadata = sa.MetaData()

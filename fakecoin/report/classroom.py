@@ -28,13 +28,15 @@ def roster(chips: Iterable[Markup], class_size: int) -> Markup:
 
 def invitation(page_url: str, code: str) -> Markup:
     """The QR code, with the address and the code for those who would rather type."""
-    qr = segno.make_qr(join_link(page_url, code), error="m")
-    image = Markup('<img alt="QR code to join" src="{}">').format(
-        qr.svg_data_uri(scale=8, light="white")
-    )
+    image = qr_code(join_link(page_url, code))
     address = tag("b", "", page_url.removeprefix("https://"))
     words = tag("p", "", "or go to ", address, " and enter")
     return tag("div", "class-invitation", image, words, large_code(code))
+
+
+def qr_code(link: str) -> Markup:
+    image = segno.make_qr(link, error="m").svg_data_uri(scale=8, light="white")
+    return Markup('<img alt="QR code to join" src="{}">').format(image)
 
 
 def large_code(code: str) -> Markup:

@@ -19,6 +19,7 @@ from fakecoin.ui import store
 from fakecoin.ui.sitemap import PAGES
 
 ROOM_PARAMETER = "class"
+STUDY_ROOM_PARAMETER = "room"
 SENT_PARAMETER = "sent"
 KEPT_SENDINGS = 10
 
@@ -49,6 +50,10 @@ def open_class_in_compare(code: str) -> NoReturn:
 
 def open_class_in_study(code: str) -> NoReturn:
     _open("Toss study", {"data": "class", ROOM_PARAMETER: code})
+
+
+def open_study_room(page: str, code: str) -> NoReturn:
+    _open(page, {"data": "room", STUDY_ROOM_PARAMETER: code})
 
 
 def open_recording_in_study() -> NoReturn:

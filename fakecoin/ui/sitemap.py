@@ -61,6 +61,11 @@ PAGES = {
         "Record real tosses",
         "Key in a coin's tosses as you go, ready for analysis.",
     ),
+    "Collect": Page(
+        "pages/collect.py",
+        "Toss a coin for a study",
+        "Join by a code and toss when it suits you. The study's owner gets every toss.",
+    ),
     "Audit": Page(
         "pages/audit.py",
         "Can these tosses be trusted?",
@@ -71,7 +76,7 @@ GROUPS = {
     "Play": ["Play"],
     "Learn": ["Lessons", "Simulator", "Compare"],
     "Classroom": ["Classroom"],
-    "Tosses": ["Toss study", "Record", "Audit"],
+    "Tosses": ["Toss study", "Record", "Collect", "Audit"],
 }
 """The navigation. A group opens on its first page, and then lists them all."""
 

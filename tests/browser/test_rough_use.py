@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from fakecoin.classroom import Database, Instructor
+from fakecoin.classroom import Brief, Database, Instructor, Owner
 from tests.browser.visitor import (
     button,
     downloaded,
@@ -18,6 +18,7 @@ from tests.browser.visitor import (
     expect_connection,
     expect_flips,
     join,
+    join_study,
     pad,
     place_of,
     projector,
@@ -116,6 +117,15 @@ def test_a_recording_holds_exactly_what_was_entered(rough, visit):
     page = start_recording(visit(f"{line.url}/record", **PHONE))
     entered = RoughUser(page, line, "HTX").use(app)
     assert recorded_keys(page) == entered
+
+
+def test_a_study_room_holds_exactly_what_was_entered(rough, visit):
+    app, line, database = rough
+    owner = Owner.open_study(database, Brief("Spring study", tossers=1, target=100))
+    page = join_study(visit(f"{line.url}/collect?room={owner.code}", **PHONE))
+    entered = RoughUser(page, line, "HTX").use(app)
+    expect(pad(page).get_by_text("Saved")).to_be_visible()
+    assert [sitting.entry for sitting in owner.notebook().sittings] == [entered]
 
 
 def test_a_room_holds_exactly_what_was_entered(rough, visit):

@@ -13,6 +13,7 @@ MAIN_RESULTS = {
     "Classroom": "Open a room",
     "Toss study": "landed same side up",
     "Record": "Start recording",
+    "Collect": "Open a study room",
     "Audit": "tosses in",
 }
 """Words of what each page opens on."""
@@ -101,6 +102,21 @@ def join(page, nickname="Student 1"):
     page.get_by_label("Nickname").fill(nickname)
     button(page, "Join").click()
     expect_flips(page, "")
+    return page
+
+
+def join_study(page, name="Tosser A", coin="", side="Heads"):
+    page.get_by_label("Your name").fill(name)
+    button(page, "Join").click()
+    return pick_up_coin(page, coin, side)
+
+
+def pick_up_coin(page, coin="", side="Heads"):
+    page.get_by_role("textbox", name="Coin").fill(coin)
+    page.get_by_role("radio", name=side).click()
+    button(page, "Start recording").click()
+    expect_flips(page, "")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     return page
 
 

@@ -10,7 +10,7 @@ def plan_words(plan: Plan, seconds_a_toss: float) -> list[str]:
     goal = f"the chance of strong evidence (10 to 1) to {plan.chance:.0%}"
     if size := plan.size:
         each = " each" if size.tossers > 1 else ""
-        time = _duration(size.hours_each(seconds_a_toss))
+        time = duration(size.hours_each(seconds_a_toss))
         in_all = f" That is {size.tosses:,} tosses in all." if size.tossers > 1 else ""
         return [
             f"{counted(size.tosses_each, 'toss')}{each}, or about {time}{each}.",
@@ -21,7 +21,7 @@ def plan_words(plan: Plan, seconds_a_toss: float) -> list[str]:
     unmet = f"If {assumptions(plan)}, even {MOST_TOSSES_EACH:,} tosses each do not bring {goal}."
     if not (larger := _larger(plan)):
         return ["No study would find this bias, under these priors.", unmet]
-    time = _duration(larger.hours_each(seconds_a_toss))
+    time = duration(larger.hours_each(seconds_a_toss))
     return [
         f"Too few tossers: about {larger.tossers:,} would be needed.",
         unmet,
@@ -59,9 +59,9 @@ def _size_json(size: StudySize | None, seconds_a_toss: float) -> dict[str, objec
     }
 
 
-def _duration(hours: float) -> str:
+def duration(hours: float) -> str:
     """
-    >>> _duration(0.001), _duration(0.86), _duration(2.25), _duration(1234.5)
+    >>> duration(0.001), duration(0.86), duration(2.25), duration(1234.5)
     ('1 minute', '52 minutes', '2.2 hours', '1,234 hours')
     """
     if hours < 1.5:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -16,6 +17,14 @@ RETRY_SECONDS = 5
 @st.cache_resource(show_spinner=False)
 def admission() -> Admission:
     return Admission(Database())
+
+
+def disk_is_passing() -> bool:
+    """Whether rooms are in a file on Community Cloud, which wipes its disk."""
+    host = urlsplit(st.context.url or "").hostname or ""
+    return (
+        host.endswith(".streamlit.app") and admission().database.url.get_backend_name() == "sqlite"
+    )
 
 
 def visitor_address() -> str:

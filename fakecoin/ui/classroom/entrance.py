@@ -2,16 +2,21 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from urllib.parse import urlsplit
 
 import streamlit as st
 
 from fakecoin.classroom import Instructor, NoSuchRoomError, Stage
 from fakecoin.classroom.room import CODE_LENGTH, MAX_ROOM_FLIPS, MIN_ROOM_FLIPS, clean_code
 from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.connection import admission, visitor_address, waiting_for_storage
+from fakecoin.ui.classroom.connection import (
+    admission,
+    disk_is_passing,
+    visitor_address,
+    waiting_for_storage,
+)
 from fakecoin.ui.classroom.keyring import keep_secret, own_secrets
 from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.sitemap import PAGES
 from fakecoin.wording import counted
 
 USUAL_FLIPS = 100
@@ -35,6 +40,9 @@ def entrance() -> None:
     with instructors:
         st.subheader("Instructors", anchor=False)
         _offer_a_room()
+    st.page_link(
+        PAGES["Collect"].script, label="**Collect real tosses** for a study, over weeks", icon="🪙"
+    )
     with waiting_for_storage():
         admission().database.check()
         _warn_of_a_passing_disk()
@@ -44,11 +52,11 @@ def entrance() -> None:
         column.markdown(f"**{step}**  \n{detail}")
 
 
-def ask_for_code() -> None:
+def ask_for_code(where: str = "on the screen") -> None:
     with st.form("code", border=False):
         typed = st.text_input(
             "Room code",
-            placeholder=f"The {CODE_LENGTH} letters on the screen",
+            placeholder=f"The {CODE_LENGTH} letters {where}",
             max_chars=2 * CODE_LENGTH,
             autocomplete="off",
         )
@@ -94,8 +102,7 @@ def _open_room(length: int, *, everyone_fakes: bool, simulated: bool) -> Instruc
 
 
 def _warn_of_a_passing_disk() -> None:
-    host = urlsplit(st.context.url or "").hostname or ""
-    if host.endswith(".streamlit.app") and admission().database.url.get_backend_name() == "sqlite":
+    if disk_is_passing():
         st.warning(
             "This app forgets its rooms whenever it sleeps or restarts. "
             "Download a class's flips before you leave.",

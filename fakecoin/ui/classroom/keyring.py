@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from fakecoin.classroom import Entry, Instructor, NoSuchRoomError, Room
+from fakecoin.classroom import Entry, Instructor, NoSuchRoomError, Owner, Room
 from fakecoin.classroom.room import clean_code
 from fakecoin.ui import store
 from fakecoin.ui.classroom import links
@@ -37,9 +37,14 @@ def forget_secret(code: str) -> None:
     store.write({_ROOMS: json.dumps(secrets)})
 
 
+def offer_name(code: str) -> str:
+    """Where web/page.js puts the secret of the link by which this room was opened."""
+    return f"{_ROOMS}.offered.{code}"
+
+
 def unlock(code: str) -> Instructor | None:
     """The room, by this browser's secret or by the secret link that it was opened with."""
-    offer = f"{_ROOMS}.offered.{code}"  # Written by web/page.js.
+    offer = offer_name(code)
     try:
         code = clean_code(code)
     except NoSuchRoomError:
@@ -57,6 +62,11 @@ def unlock(code: str) -> Instructor | None:
 def own_class(code: str) -> tuple[Room, tuple[Entry, ...]] | None:
     instructor = unlock(code)
     return instructor.look() if instructor else None
+
+
+def own_study_room(code: str) -> Owner | None:
+    instructor = unlock(code)
+    return Owner(instructor.database, instructor.code, instructor.secret) if instructor else None
 
 
 def offer_the_key(instructor: Instructor, *, key: str) -> None:

@@ -21,9 +21,17 @@ def urls_for_phones() -> list[str]:
     return phone_urls(st.context.url or "", st.get_option("server.address"))
 
 
+def page_url() -> str:
+    """This page's address, as other devices are likeliest to reach it."""
+    return next(iter(urls_for_phones()), st.context.url or "")
+
+
 def secret_link(code: str, secret: str) -> str:
-    page_url = next(iter(urls_for_phones()), st.context.url)
-    return f"{page_url}?teach={code}{_SECRET_MARK}{secret}"
+    return f"{page_url()}?teach={code}{_SECRET_MARK}{secret}"
+
+
+def personal_link(code: str, token: str) -> str:
+    return f"{page_url()}?room={code}{_SECRET_MARK}{token}"
 
 
 def secret_in(link: str) -> str:

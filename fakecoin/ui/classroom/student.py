@@ -8,6 +8,7 @@ import streamlit as st
 
 from fakecoin.classroom import Coin, Entry, Seat, Stage, Student, Task
 from fakecoin.classroom.room import MAX_NICKNAME
+from fakecoin.classroom.study_room import is_study_room
 from fakecoin.errors import InputError
 from fakecoin.report.html import tag
 from fakecoin.ui import store
@@ -19,6 +20,7 @@ from fakecoin.ui.classroom.connection import (
     waiting_for_storage,
 )
 from fakecoin.ui.classroom.entrance import ask_for_code
+from fakecoin.ui.collect.tosser import tosser_screen
 from fakecoin.ui.frame import add_style, reporting_errors
 from fakecoin.ui.pad.entry import entry_pad, stored_entry
 from fakecoin.ui.text import plain
@@ -42,6 +44,9 @@ def student_screen(code: str) -> None:
     token = _own_token()
     try:
         with waiting_for_storage():
+            if is_study_room(admission().database, code):
+                tosser_screen(code, token)
+                return
             student = admission().admit(code, token, visitor_address())
             _show_seat(student, student.seat())
     except InputError as error:

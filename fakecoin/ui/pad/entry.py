@@ -47,7 +47,7 @@ def entry_pad(
     known: str = "",
     known_edits: int = 0,
     save: Callable[[str, int], None] | None = None,
-    below: Callable[[str], None] | None = None,
+    below: Callable[[str], object] | None = None,
     length: int | None = None,
     trial_length: int = 100,
     first_trial: int = 1,

@@ -16,6 +16,7 @@ from fakecoin.study.recording import Notebook, Row, Sitting
 from fakecoin.ui import store
 from fakecoin.ui.pad.entry import entry_name, keys_since, stored_entry
 
+JOINED = "study.member."
 _DOWNLOADED = "downloaded."
 
 
@@ -60,6 +61,11 @@ OWN = Recording("notebook", "record-")
 """The Record page's, which is kept nowhere else."""
 
 
+def read_ahead() -> None:
+    """Ask the browser for all that the Record page needs, in one round trip."""
+    store.read_all(OWN.name, entry_name(OWN.pads), _DOWNLOADED, JOINED)
+
+
 def own_texts() -> dict[str, str]:
     return store.read_all(OWN.name, entry_name(OWN.pads), _DOWNLOADED)
 
@@ -67,6 +73,11 @@ def own_texts() -> dict[str, str]:
 def erase_own(empty: Notebook) -> NoReturn:
     store.write(dict.fromkeys(own_texts(), "") | {OWN.name: empty.to_json()})
     st.rerun()
+
+
+def joined_studies() -> dict[str, str]:
+    """The study rooms in which this browser has tossed: by each one's code, the tosser's id."""
+    return {name.removeprefix(JOINED): own for name, own in store.read_all(JOINED).items()}
 
 
 def notebook_csv(notebook: Notebook) -> bytes:

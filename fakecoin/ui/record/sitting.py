@@ -34,7 +34,7 @@ _KEY_NAMES = {key: key.upper() for key in string.ascii_lowercase + string.digits
 
 
 def sitting_pad(
-    recording: Recording, notebook: Notebook, below: Callable[[str], None], **saving: Any
+    recording: Recording, notebook: Notebook, below: Callable[[str], object], **saving: Any
 ) -> None:
     """The pad of the notebook's last sitting. ``saving`` goes to ``entry_pad``."""
     sitting = notebook.sittings[-1]

@@ -10,7 +10,14 @@ from fakecoin.errors import InputError
 from fakecoin.study.recording import Notebook
 from fakecoin.ui import handoff, store
 from fakecoin.ui.frame import dialog_button, reporting_errors
-from fakecoin.ui.record.notebook import OWN, download_own, erase_own, not_downloaded, own_texts
+from fakecoin.ui.record.notebook import (
+    OWN,
+    download_own,
+    erase_own,
+    joined_studies,
+    not_downloaded,
+    own_texts,
+)
 from fakecoin.ui.record.sitting import (
     HOW_TO_TOSS,
     ask_details,
@@ -19,13 +26,21 @@ from fakecoin.ui.record.sitting import (
     sitting_pad,
     with_new_sitting,
 )
+from fakecoin.ui.sitemap import PAGES
 from fakecoin.ui.text import plain
 from fakecoin.wording import counted
 
 
+def offer_the_studies() -> None:
+    """Tosses that are meant for a study must not go into a recording of one's own by mistake."""
+    collect = PAGES["Collect"].script
+    for code in joined_studies():
+        label = f"Tossing for study **{code}**? Carry on there"
+        st.page_link(collect, label=label, icon="🪙", query_params={"room": code})
+
+
 def open_notebook() -> Notebook | None:
     """None if what the browser holds cannot be read; the visitor is then offered a way on."""
-    own_texts()  # Asks the browser for all of it at once.
     try:
         return OWN.read()
     except InputError as error:
@@ -96,6 +111,9 @@ def first_sitting(notebook: Notebook) -> None:
             OWN.save(with_new_sitting(replace(notebook, keys=keys), *details))
     advice.markdown(
         f"{HOW_TO_TOSS} Your recording stays in this browser; download it when you finish."
+    )
+    advice.page_link(
+        PAGES["Collect"].script, label="**Many tossers?** Join a study, or run one", icon="🪙"
     )
 
 

@@ -26,7 +26,11 @@ _SOURCES = {
     "recorded": "Your recording",
     "public": "350,757 public tosses",
     "class": "Your class",
+    "room": "Your study room",
 }
+_CODES = {"class": handoff.ROOM_PARAMETER, "room": handoff.STUDY_ROOM_PARAMETER}
+"""The sources that are on offer only with a room's code, and where the address has it."""
+_NO_KEY = "This browser does not hold that room's key, or the room was deleted."
 _PARAMETER = "data"
 _CARRIED = "chosen_study_source"
 _PILLS = "study_source"
@@ -35,7 +39,7 @@ _PILLS = "study_source"
 @dataclass(frozen=True)
 class ChosenStudy:
     source: str
-    """thesis, simulated, upload, recorded, public or class."""
+    """thesis, simulated, upload, recorded, public, class or room."""
     label: str
     """Where the tosses come from, as plain text."""
     study: Study
@@ -51,6 +55,7 @@ def choose_study(*, needs_trials: bool = False) -> ChosenStudy | None:
         "recorded": _recorded,
         "public": _public,
         "class": lambda: _class(code),
+        "room": lambda: _study_room(code),
     }
     chosen = loaders[source]()
     if chosen and source != "upload":
@@ -59,19 +64,18 @@ def choose_study(*, needs_trials: bool = False) -> ChosenStudy | None:
 
 
 def _choose_source(*, needs_trials: bool) -> tuple[str, str]:
-    """The source, and the code of any class on offer.
+    """The source, and its code if it is a room.
 
     The address decides, then the choice made on the other page, then the first on offer. The pills
     are not bound to the address, since the two pages have different defaults.
     """
     carried = st.session_state.setdefault(_CARRIED, {})
-    code = st.query_params.get(handoff.ROOM_PARAMETER) or carried.get(handoff.ROOM_PARAMETER, "")
-    hidden = {"thesis": needs_trials, "class": not code}
+    carried |= {name: code for name in _CODES.values() if (code := st.query_params.get(name))}
+    codes = {source: carried.get(name, "") for source, name in _CODES.items()}
+    hidden = {"thesis": needs_trials} | {source: not code for source, code in codes.items()}
     offered = [source for source in _SOURCES if not hidden.get(source)]
     if (asked := st.query_params.get(_PARAMETER)) in offered:
         carried[_PARAMETER] = asked
-    if code:
-        carried[handoff.ROOM_PARAMETER] = code
     source = carried.get(_PARAMETER)
     if source not in offered:
         source = offered[0]
@@ -93,7 +97,7 @@ def _choose_source(*, needs_trials: bool) -> tuple[str, str]:
         label_visibility="collapsed",
         wrap=True,
     )
-    return source, code
+    return source, codes.get(source, "")
 
 
 @cache
@@ -151,7 +155,7 @@ def _class(code: str) -> ChosenStudy | None:
     from fakecoin.ui.classroom.keyring import own_class
 
     if (found := own_class(code)) is None:
-        st.info("This browser does not hold that room's key, or the room was deleted.")
+        st.info(_NO_KEY)
         return None
     room, entries = found
     study = store.remembered("class", entries, lambda: physical_tosses(entries))
@@ -159,6 +163,20 @@ def _class(code: str) -> ChosenStudy | None:
         st.info("Nobody in this class has tossed a coin by hand yet.")
         return None
     return ChosenStudy("class", room.label, study)
+
+
+def _study_room(code: str) -> ChosenStudy | None:
+    from fakecoin.ui.classroom.keyring import own_study_room
+
+    if (owner := own_study_room(code)) is None:
+        st.info(_NO_KEY)
+        return None
+    title, notebook = owner.brief().title, owner.notebook()
+    if not notebook.tosses:
+        st.info("Nobody in this study room has tossed a coin yet.")
+        return None
+    study = store.remembered("room", notebook.sittings, notebook.study)
+    return ChosenStudy("room", f"{title} (room {owner.code})", study)
 
 
 def _public() -> ChosenStudy | None:

@@ -133,7 +133,8 @@ function watchDialogs(root, mirror) {
 function takeSecretLink() {
   for (const { location, history } of ownFrames()) {
     if (!location.hash.startsWith("#key=")) continue;
-    store.write(`rooms.offered.${new URLSearchParams(location.search).get("teach")}`, location.hash);
+    const query = new URLSearchParams(location.search);
+    store.write(`rooms.offered.${query.get("teach") ?? query.get("room")}`, location.hash);
     history.replaceState(history.state, "", location.pathname + location.search);
     // Streamlit passes this on to a host of another site.
     dispatchEvent(new HashChangeEvent("hashchange"));

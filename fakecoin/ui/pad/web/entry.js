@@ -6,6 +6,7 @@ const SAVE_AGAIN_MS = 3000;
 // adds to it and never overwrites it.
 class EntryPad {
   #timer = null;
+  #saved = { flips: "", edits: 0 };
 
   constructor(root, settings) {
     Object.assign(this, { root, settings, parts: partsOf(root) });
@@ -40,11 +41,13 @@ class EntryPad {
     this.draw();
   }
 
-  // The copy with more edits is the later one: a browser that crashed may have lost its last writes.
+  // The copy with most edits is the latest. It is the store's, unless that was cleared or a crash
+  // lost its last writes.
   get entry() {
     const { name, known, knownEdits } = this.settings;
     const { flips = known, edits = 0 } = store.readJson(name) ?? {};
-    return edits < knownEdits ? { flips: known, edits: knownEdits } : { flips, edits };
+    const copies = [{ flips, edits }, { flips: known, edits: knownEdits }, this.#saved];
+    return copies.reduce((latest, copy) => (copy.edits > latest.edits ? copy : latest));
   }
 
   get flips() {
@@ -82,6 +85,7 @@ class EntryPad {
   acknowledge(reply, request) {
     setText(this.parts.message, reply.error ?? "");
     if (reply.error) return this.sendAfter(SAVE_AGAIN_MS);
+    if (this.settings.savesToServer) this.#saved = { flips: request.flips, edits: request.edits };
     // A request that was held up may have undone another tab's later one.
     this.unsent = this.flips !== request.flips;
     if (this.unsent) this.sendAfter(this.settings.sendEvery);

@@ -1,0 +1,1 @@
+"""The Collect page: study rooms, for their owners and their tossers."""
