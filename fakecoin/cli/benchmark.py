@@ -7,10 +7,16 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
-from fakecoin.cli.output import JsonFlag, print_json, print_table, require_writable, say, write_file
+from fakecoin.cli.output import (
+    JsonFlag,
+    print_json,
+    print_table,
+    progress_bar,
+    require_writable,
+    say,
+    write_file,
+)
 from fakecoin.cli.reading import finish, print_accounts, reading_json, reading_options
 from fakecoin.detect import DEFAULT_METHOD, METHODS
 from fakecoin.detect.calibration import LENGTHS
@@ -70,9 +76,7 @@ def command(
     reading = read_sequences(files, options)
     methods = list(dict.fromkeys(method or METHODS))
     measured, training_only = _split(reading.sequences, train_only or [])
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Comparing", total=1)
+    with progress_bar("Comparing") as progress:
         comparison = compare(
             measured,
             methods=methods,
@@ -82,7 +86,7 @@ def command(
             training_only=training_only,
             seed=seed,
             workers=workers,
-            progress=lambda share: bar.update(task, completed=share),
+            progress=progress,
         )
         labelled_real = [one for one in measured if one.is_fake is False]
         real = judge_with(labelled_real, methods, model=learned)

@@ -5,10 +5,15 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
-from fakecoin.cli.output import JsonFlag, print_json, require_writable, say, write_file
+from fakecoin.cli.output import (
+    JsonFlag,
+    print_json,
+    progress_bar,
+    require_writable,
+    say,
+    write_file,
+)
 from fakecoin.cli.reading import FilesArgument, finish, reading_json, reading_options, warn_of_skips
 from fakecoin.detect.learned import LearnedFilter, fit
 from fakecoin.detect.learned.fitting import (
@@ -64,15 +69,13 @@ def command(
     people = len({sequence.person for sequence in used})
     adapt = people < PEOPLE_TO_START_AFRESH if adapt is None else adapt
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Fitting", total=1)
+    with progress_bar("Fitting") as progress:
         fitted = fit(
             used,
             seed=seed,
             weights=weights,
             start=LearnedFilter() if adapt else None,
-            progress=lambda share: bar.update(task, completed=share),
+            progress=progress,
         )
     write_file(output, fitted.model.to_json().encode(), inputs=files, overwrite=overwrite)
 
@@ -82,8 +85,17 @@ def command(
         counts = {"people": people, "sequences": len(used), "flips": flips, "left_out": left_out}
         settings = {"model": str(output), "adapted": adapt, "seed": seed}
         print_json(settings | counts | reading_json(reading))
-    else:
-        _report(output, adapt, people, flips, left_out)
+        return status
+    deed = "Adapted the shipped model" if adapt else "Fitted a new model"
+    say(f"{deed} to {flips:,} flips by {people:,} {'person' if people == 1 else 'people'}.")
+    if left_out:
+        say(
+            f"Sequences left out: {left_out:,} (labelled real, of weight 0, or shorter than "
+            f"{MIN_SEQUENCE_FLIPS} flips)."
+        )
+    say(f"To score with it:   fakecoin score --model {output} FILE")
+    say(f"To play against it: set {MODEL_VARIABLE} to {output.resolve()} and run fakecoin")
+    say("Judge it only on other people: it has seen these.")
     return status
 
 
@@ -101,16 +113,3 @@ def _weight(text: str, sequences: list[NamedSequence]) -> tuple[str, float]:
             f"No source is named {pattern!r}; the first are {', '.join(sources[:12])}."
         )
     return pattern, weight
-
-
-def _report(output: Path, adapted: bool, people: int, flips: int, left_out: int) -> None:
-    deed = "Adapted the shipped model" if adapted else "Fitted a new model"
-    say(f"{deed} to {flips:,} flips by {people:,} {'person' if people == 1 else 'people'}.")
-    if left_out:
-        say(
-            f"Sequences left out: {left_out:,} (labelled real, of weight 0, or shorter than "
-            f"{MIN_SEQUENCE_FLIPS} flips)."
-        )
-    say(f"To score with it:   fakecoin score --model {output} FILE")
-    say(f"To play against it: set {MODEL_VARIABLE} to {output.resolve()} and run fakecoin")
-    say("Judge it only on other people: it has seen these.")

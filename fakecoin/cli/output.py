@@ -4,8 +4,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +13,7 @@ import typer
 
 from fakecoin.disk import write_whole
 from fakecoin.errors import InputError
+from fakecoin.progress import Progress
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
@@ -43,6 +44,18 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     ]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """On stderr, if that is a terminal."""
+    from rich import progress  # Slow to import.
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    with progress.Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda share: bar.update(task, completed=share)
 
 
 def write_file(

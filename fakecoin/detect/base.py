@@ -1,8 +1,9 @@
 """What every detector offers."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Self, TypeAlias
@@ -131,25 +132,13 @@ class Detector(ABC):
             return trace.log_evidence[:, np.subtract(lengths, 1)], trace
         return np.column_stack([self.scores(batch[:, :length]) for length in lengths]), trace
 
-    @abstractmethod
-    def judge_batch(self, batch: Flips) -> list[Judgement]:
-        """One judgement for each row of equally long sequences."""
-
     def judge(self, flips: FlipsLike) -> Judgement:
         """Judge one sequence."""
         return self.judge_all([flips])[0]
 
+    @abstractmethod
     def judge_all(self, sequences: Iterable[FlipsLike]) -> list[Judgement]:
         """Judge sequences of any lengths, in order."""
-        rows = as_rows(sequences)
-        by_length = defaultdict(list)
-        for index, row in enumerate(rows):
-            by_length[len(row)].append(index)
-        judged: dict[int, Judgement] = {}
-        for indices in by_length.values():
-            batch = np.stack([rows[index] for index in indices])
-            judged.update(zip(indices, self.judge_batch(batch), strict=True))
-        return [judged[index] for index in range(len(rows))]
 
 
 def as_rows(sequences: Iterable[FlipsLike]) -> list[Flips]:
@@ -157,3 +146,27 @@ def as_rows(sequences: Iterable[FlipsLike]) -> list[Flips]:
     if isinstance(sequences, str):
         raise InputError("Expected several sequences; judge a single one with `judge`.")
     return [as_sequence(sequence) for sequence in sequences]
+
+
+def equal_batches(rows: Sequence[Flips], flips: int) -> Iterator[tuple[list[int], Flips]]:
+    """Batches of about so many flips, of equally long rows, each with the places of its rows."""
+    by_length = defaultdict(list)
+    for place, row in enumerate(rows):
+        by_length[len(row)].append(place)
+    by_length.pop(0, None)
+    for length, alike in by_length.items():
+        size = math.ceil(flips / length)
+        for places in (alike[first : first + size] for first in range(0, len(alike), size)):
+            yield places, np.stack([rows[place] for place in places])
+
+
+def padded(rows: Sequence[Flips]) -> tuple[Flips, NDArray[np.bool_]]:
+    """Rows of any lengths as one batch, and which of its flips are theirs.
+
+    Later flips cannot change an earlier prediction, so the padding does no harm.
+    """
+    lengths = np.array([len(row) for row in rows])
+    is_made = np.arange(lengths.max()) < lengths[:, None]
+    batch = np.zeros(is_made.shape, dtype=np.int8)
+    batch[is_made] = np.concatenate(rows)
+    return batch, is_made

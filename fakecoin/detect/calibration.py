@@ -2,6 +2,10 @@
 
 All are simulated. That takes up to minutes, so the default detectors' ship with the package; a
 detector with other settings, or another model, is simulated on first use.
+
+Each draws its own coins, because no one sample would suit them all. Thresholds need 50,000 coins of
+4,096 flips, which only a baseline can afford. A null distribution is needed of every filter and of
+every refit in a cross-validation, and takes a fiftieth of those flips.
 """
 
 import json
@@ -17,9 +21,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fakecoin.detect.base import Detector
+from fakecoin.detect.base import Detector, padded
 from fakecoin.detect.live import LOG_CAUGHT, faker_probability
-from fakecoin.flips import Flips, Floats, Ints
+from fakecoin.flips import Flips, Floats
 
 CALIBRATIONS_FILE = Path(__file__).with_name("calibrations.json")
 
@@ -74,10 +78,10 @@ class Observations:
 
 
 def observe(
-    detector: Detector, batches: Iterable[tuple[Flips, Ints]], lengths: Sequence[int] = LENGTHS
+    detector: Detector, batches: Iterable[Iterable[Flips]], lengths: Sequence[int] = LENGTHS
 ) -> Observations:
-    """Follow a detector along padded batches, each given with the lengths of its rows."""
-    parts = [_observe(detector, batch, made, lengths) for batch, made in batches]
+    """Follow a detector along batches, whose rows may be of any lengths."""
+    parts = [_observe(detector, *padded(list(rows)), lengths) for rows in batches]
     return Observations(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -171,7 +175,7 @@ def simulate_drops(paths: Iterable[Floats]) -> list[float]:
 
 def fair_paths(detector: Detector, flips: int, count: int = ROUND_SEQUENCES) -> Iterator[Floats]:
     """Batches of the log evidence along the fair coins on which a round's line is placed."""
-    for coins, _ in _fair_coins(_ROUND_SEED, count, flips):
+    for coins in _fair_coins(_ROUND_SEED, count, flips):
         yield detector.trace(coins).log_evidence
 
 
@@ -187,7 +191,7 @@ def is_up_to_date(calibration: dict[str, Any], detector: Detector) -> bool:
 
 
 def fingerprint(detector: Detector) -> Floats:
-    ((coins, _),) = _fair_coins(_NULL_SEED, 4, WATCHED_FLIPS)
+    (coins,) = _fair_coins(_NULL_SEED, 4, WATCHED_FLIPS)
     return detector.scores(coins[:, :40]).astype(float)
 
 
@@ -202,7 +206,7 @@ def posterior_bins(log_evidence: Floats, weights: Floats) -> Floats:
 
 def microseconds_per_flip(detector: Detector) -> float:
     """Processor time for scoring a batch, so that a busy machine hardly changes it. Best of 3."""
-    coins = np.vstack([part for part, _ in _fair_coins(_NULL_SEED, 256, WATCHED_FLIPS)])
+    coins = np.vstack([*_fair_coins(_NULL_SEED, 256, WATCHED_FLIPS)])
     seconds = []
     for _ in range(3):
         started = time.process_time()
@@ -229,21 +233,19 @@ def _safe_level(sequences: int) -> float:
     return FALSE_ALARMS - _STANDARD_ERRORS * error
 
 
-def _fair_coins(seed: int, count: int, flips: int) -> Iterator[tuple[Flips, Ints]]:
+def _fair_coins(seed: int, count: int, flips: int) -> Iterator[Flips]:
     rng = np.random.default_rng(seed)
     for first in range(0, count, _BATCH_ROWS):
-        rows = min(_BATCH_ROWS, count - first)
-        yield rng.integers(2, size=(rows, flips), dtype=np.int8), np.full(rows, flips)
+        yield rng.integers(2, size=(min(_BATCH_ROWS, count - first), flips), dtype=np.int8)
 
 
 def _observe(
-    detector: Detector, batch: Flips, made: Ints, lengths: Sequence[int]
+    detector: Detector, batch: Flips, is_made: NDArray[np.bool_], lengths: Sequence[int]
 ) -> tuple[Floats, Floats, Floats]:
-    is_made = np.arange(batch.shape[1]) < made[:, None]
     reached = [length for length in lengths if length <= batch.shape[1]]
     scores = np.full((len(batch), len(lengths)), np.nan)
     scores[:, : len(reached)], trace = detector.follow(batch, reached)
-    scores[made[:, None] < lengths] = np.nan
+    scores[is_made.sum(axis=1)[:, None] < lengths] = np.nan
 
     caught = (trace.log_evidence >= LOG_CAUGHT) & is_made
     never = np.inf if detector.gives_odds else np.nan

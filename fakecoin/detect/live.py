@@ -13,7 +13,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from fakecoin.detect.base import Detector, Judgement, Trace, Trick, Verdict, as_rows
+from fakecoin.detect.base import Detector, Judgement, Trace, Trick, Verdict, as_rows, padded
 from fakecoin.flips import Flips, FlipsLike, Floats, Ints, NamedSequence
 
 CAUGHT_ODDS = 20
@@ -105,9 +105,6 @@ class LiveDetector(Detector, Generic[State]):
         paths = {index: path for index, path, _ in self._paths(as_rows(sequences))}
         return [paths[index] for index in range(len(paths))]
 
-    def judge_batch(self, batch: Flips) -> list[Judgement]:
-        return self.judge_all(batch)
-
     def judge_all(
         self, sequences: Iterable[FlipsLike], line: Callable[[int], Floats] | None = None
     ) -> list[Judgement]:
@@ -133,16 +130,12 @@ class LiveDetector(Detector, Generic[State]):
 
     def _paths(self, rows: list[Flips]) -> Iterator[tuple[int, Floats, Trick | None]]:
         """Each row's index, log evidence and trick, in any order."""
-        # Later flips cannot change earlier evidence, so similar lengths share a padded batch.
+        # Similar lengths share a padded batch.
         by_size = defaultdict(list)
         for index, row in enumerate(rows):
             by_size[round(3 * math.log1p(len(row)))].append(index)
         for indices in by_size.values():
-            lengths = np.array([len(rows[index]) for index in indices])
-            batch = np.zeros((len(indices), lengths.max()), dtype=np.int8)
-            filled = np.arange(lengths.max()) < lengths[:, None]
-            batch[filled] = np.concatenate([rows[index] for index in indices])
-            trace = self.trace(batch)
+            trace = self.trace(padded([rows[index] for index in indices])[0])
             for place, index in enumerate(indices):
                 flips = len(rows[index])
                 yield index, trace.log_evidence[place, :flips], trace.main_trick(place, flips)

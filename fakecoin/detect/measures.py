@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, entr, ndtr, ndtri
 
+from fakecoin.detect.base import equal_batches
 from fakecoin.detect.baselines.counting import pattern_counts
 from fakecoin.detect.habits import CHOOSING_HEADS, SWITCHING
 from fakecoin.flips import Flips, Floats, Ints, longest_run
@@ -51,8 +52,8 @@ _Keys = NDArray[np.integer]
 def measure_all(sequences: Sequence[Flips]) -> dict[str, Floats]:
     """Each of MEASURES, for sequences of any lengths."""
     measured = {name: np.full(len(sequences), np.nan) for name in MEASURES}
-    for rows in _batches(sequences):
-        for name, values in _measure(np.stack([sequences[row] for row in rows])).items():
+    for rows, batch in equal_batches(sequences, _BATCH_FLIPS):
+        for name, values in _measure(batch).items():
             measured[name][rows] = values
     return measured
 
@@ -126,16 +127,6 @@ def simulate_coin_ranges(seed: int = 1976) -> dict[str, list[list[float | None]]
             values = measured[name][~np.isnan(measured[name])]
             ranges[name].append(_steadied_range(name, values, flips))
     return ranges
-
-
-def _batches(sequences: Sequence[Flips]) -> Iterator[list[int]]:
-    by_length = defaultdict(list)
-    for row, flips in enumerate(sequences):
-        by_length[len(flips)].append(row)
-    by_length.pop(0, None)
-    for length, rows in by_length.items():
-        size = math.ceil(_BATCH_FLIPS / length)
-        yield from (rows[first : first + size] for first in range(0, len(rows), size))
 
 
 def _measure(batch: Flips) -> dict[str, Floats | Ints]:

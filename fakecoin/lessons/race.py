@@ -53,6 +53,6 @@ def _caught(experiment: Experiment, method: str, first: int, last: int) -> Float
     """By sequence and checkpoint. As in a comparison, a tie with the threshold counts in part."""
     lengths = checkpoints(experiment.flips)
     detector, batch = get_detector(method), run(experiment).batch[first:last, : lengths[-1]]
-    scores = observe(detector, [(batch, np.full(len(batch), lengths[-1]))]).scores
+    scores = observe(detector, [batch]).scores
     accused = null_distribution(detector).accuse(scores)[:, :, MAIN_LEVEL]
     return accused[:, [LENGTHS.index(length) for length in lengths]]

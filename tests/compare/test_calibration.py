@@ -75,3 +75,12 @@ def test_other_settings_get_thresholds_of_their_own(monkeypatch):
     one_lag = StaticCovariance(lags=1)
     batch = np.random.default_rng(0).integers(2, size=(20_000, 100), dtype=np.int8)
     assert 0.04 < share_accused(one_lag, batch) < 0.053
+
+
+@pytest.mark.parametrize("method", SIMULATED)
+def test_the_thresholds_agree_with_the_null_distribution_from_other_coins(method):
+    detector = get_detector(method)
+    critical = calibration.null_distribution(detector).critical_values
+    for flips, by_level in zip(calibration.LENGTHS[3:], critical[3:], strict=True):
+        at = dict(zip(calibration.LEVELS, by_level, strict=True))
+        assert at[0.075] <= detector.threshold(flips) <= at[0.03] + 1e-4

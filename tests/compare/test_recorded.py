@@ -7,7 +7,6 @@ import pytest
 from fakecoin.detect import METHODS
 from fakecoin.detect.evaluation.comparison import compare, provenance
 from fakecoin.detect.evaluation.recorded import (
-    coins_caught,
     people_caught,
     people_caught_in_round,
     rank_among_people,
@@ -52,7 +51,8 @@ def test_a_player_beats_the_people_with_more_evidence_against_them(method):
 def test_people_are_caught_as_they_go_on_and_coins_rarely(method):
     shares = [people_caught(method, flips) for flips in (0, 4, 50, 100, 199, 9_999)]
     assert 0 == shares[1] < shares[2] < shares[3] < shares[4] <= shares[5]
-    assert 0 < coins_caught(method, 50) < coins_caught(method, 200) < 0.05
+    coins = recorded()["methods"][method]["coins_caught_by"]
+    assert 0 < coins[49] < coins[199] < 0.05
 
 
 @pytest.mark.parametrize("method", ["learned", "paper"])
@@ -66,7 +66,6 @@ def test_the_games_summary_is_of_the_same_people_and_filters(method):
 
 
 def test_vargas_rule_is_quoted_at_one_length():
-    assert coins_caught("varga", 200) == pytest.approx(1 - 0.96531, abs=1e-5)
     assert people_caught("varga", 104) == pytest.approx(0.33, abs=0.02)
 
 

@@ -1,10 +1,10 @@
 """A detector that says "fake" past the score which at most 5% of fair sequences exceed."""
 
-import math
+from collections.abc import Iterable
 
-from fakecoin.detect.base import Detector, Judgement
+from fakecoin.detect.base import Detector, Judgement, as_rows, equal_batches
 from fakecoin.detect.calibration import THRESHOLD_LENGTHS, simulated_threshold
-from fakecoin.flips import Flips
+from fakecoin.flips import FlipsLike
 
 MIN_FLIPS = THRESHOLD_LENGTHS[0]
 """Below this, most of the counts that the baselines rest on are 0 or 1."""
@@ -20,13 +20,12 @@ class Baseline(Detector):
         """A sequence of this length is accused above this score. Simulated, unless it is known."""
         return simulated_threshold(self, flips)
 
-    def judge_batch(self, batch: Flips) -> list[Judgement]:
-        flips = batch.shape[1]
-        if flips < MIN_FLIPS:
-            return [Judgement(flips, None, "too short")] * len(batch)
-        threshold, rows = self.threshold(flips), math.ceil(_CACHED_FLIPS / flips)
-        return [
-            Judgement(flips, score, "fake" if score > threshold else "real")
-            for first in range(0, len(batch), rows)
-            for score in self.scores(batch[first : first + rows]).tolist()
-        ]
+    def judge_all(self, sequences: Iterable[FlipsLike]) -> list[Judgement]:
+        rows = as_rows(sequences)
+        judged = [Judgement(len(row), None, "too short") for row in rows]
+        for places, batch in equal_batches(rows, _CACHED_FLIPS):
+            if (flips := batch.shape[1]) >= MIN_FLIPS:
+                threshold = self.threshold(flips)
+                for place, score in zip(places, self.scores(batch).tolist(), strict=True):
+                    judged[place] = Judgement(flips, score, "fake" if score > threshold else "real")
+        return judged

@@ -13,10 +13,10 @@ Patterns = NDArray[np.uint16]
 """A few flips as the bits of a number, the latest flip lowest."""
 
 
-def windows(batch: Flips, width: int) -> Patterns:
+def patterns_in(batch: Flips, width: int) -> Patterns:
     """Every stretch of ``width`` flips, overlapping.
 
-    >>> windows(np.array([[1, 0, 0, 1]], dtype=np.int8), 3).tolist()
+    >>> patterns_in(np.array([[1, 0, 0, 1]], dtype=np.int8), 3).tolist()
     [[4, 1]]
     """
     require_within("The length of a pattern", width, 0, MAX_WIDTH)
@@ -31,7 +31,7 @@ def windows(batch: Flips, width: int) -> Patterns:
 
 def pattern_counts(batch: Flips, width: int) -> Ints:
     """How often each row holds each of the ``2 ** width`` patterns."""
-    cells = windows(batch, width) + (np.arange(len(batch))[:, None] << width)
+    cells = patterns_in(batch, width) + (np.arange(len(batch))[:, None] << width)
     return np.bincount(cells.ravel(), minlength=len(batch) << width).reshape(-1, 1 << width)
 
 
@@ -60,7 +60,7 @@ class Contexts:
 
     def __init__(self, batch: Flips, depth: int) -> None:
         rows, flips = batch.shape
-        contexts = windows(batch[:, :-1], depth)
+        contexts = patterns_in(batch[:, :-1], depth)
         order = np.argsort(contexts, axis=1, kind="stable")
         grouped = np.take_along_axis(contexts, order, axis=1)
         is_first = np.ones(grouped.shape, dtype=bool)

@@ -24,7 +24,6 @@ PARAMETERS_FILE = Path(__file__).with_name("mom.json")
 _FEW_ROWS = 16
 """Up to here a batch is quicker in blocks, although that takes more arithmetic."""
 
-
 STATES = 8
 WINDOW = 200
 """Only each sequence's first flips are fitted: those are what a detector gets to see."""

@@ -15,26 +15,17 @@ import numpy as np
 from fakecoin.detect.base import Detector, Judgement
 from fakecoin.detect.baselines.counting import pattern_counts
 from fakecoin.detect.calibration import LENGTHS, LEVELS, NULL_SEQUENCES, null_distribution
-from fakecoin.detect.evaluation.outcomes import (
-    BATCH_ROWS,
-    Outcomes,
-    Progress,
-    held_out_outcomes,
-    ignore,
-    outcomes_of,
-    steps,
-)
+from fakecoin.detect.evaluation.outcomes import BATCH_ROWS, Outcomes, held_out_outcomes, outcomes_of
 from fakecoin.detect.evaluation.results import FORMAT_VERSION, Comparison, Provenance
 from fakecoin.detect.evaluation.summary import People, Summary
 from fakecoin.detect.learned import LearnedFilter
 from fakecoin.detect.registry import FITTED_METHODS, METHODS, get_detector
 from fakecoin.errors import InputError, require_within
 from fakecoin.flips import Flips, FlipsLike, Floats, Ints, NamedSequence, as_sequences, to_text
+from fakecoin.progress import Progress, ignore, steps, tracked
 
 MAX_FOLDS = 20
 MAX_SEQUENCES = 100_000
-
-
 DIGESTS_FILE = Path(__file__).with_name("fitted_digests.txt")
 
 _OPENING = 50
@@ -198,8 +189,7 @@ def judge_with(
     detectors = _detectors(methods, model)
     for method, report in steps(progress, relative_costs(detectors)):
         judged: dict[int, Judgement] = {}
-        for first in range(0, len(order), BATCH_ROWS):
-            report(first / len(order))
+        for first in tracked(range(0, len(order), BATCH_ROWS), report):
             indices = order[first : first + BATCH_ROWS]
             batch = detectors[method].judge_all(sequences[index].flips for index in indices)
             judged.update(zip(indices, batch, strict=True))

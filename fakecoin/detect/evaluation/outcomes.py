@@ -1,12 +1,11 @@
 """What one method makes of each sequence, with a given model or with held-out fits."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
 from multiprocessing import get_context
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -19,42 +18,13 @@ from fakecoin.detect.calibration import (
     observe,
 )
 from fakecoin.detect.registry import fit_detector
-from fakecoin.flips import Flips, Floats, Ints, NamedSequence
-
-Progress: TypeAlias = Callable[[float], None]
-
-_Step = TypeVar("_Step")
-
+from fakecoin.flips import Floats, Ints, NamedSequence
+from fakecoin.progress import Progress, ignore, tracked
 
 BATCH_ROWS = 64
 """Few enough for the slowest method to report its progress several times a second."""
 
 _Group = Sequence[NamedSequence]
-
-
-def ignore(share: float) -> None:
-    """For callers that show no progress."""
-
-
-def steps(progress: Progress, costs: Mapping[_Step, float]) -> Iterator[tuple[_Step, Progress]]:
-    """Each step, with a Progress that fills its part of the whole.
-
-    >>> for step, report in steps(print, {"cheap": 1, "costly": 3}):
-    ...     report(1 / 3 if step == "costly" else 0.0)
-    0.0
-    0.25
-    0.5
-    1.0
-    """
-    total, done = sum(costs.values()), 0.0
-    for step, cost in costs.items():
-        yield step, _part(progress, done / total, cost / total)
-        done += cost
-        progress(done / total)
-
-
-def _part(progress: Progress, start: float, size: float) -> Progress:
-    return lambda share: progress(start + size * share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +40,9 @@ def outcomes_of(
 ) -> Outcomes:
     """Along the first WATCHED_FLIPS of each sequence."""
     null = null_distribution(detector)
-    observed = observe(detector, _padded_batches(sequences, progress))
+    rows = [sequence.flips[:WATCHED_FLIPS] for sequence in sequences]
+    firsts = tracked(range(0, len(rows), BATCH_ROWS), progress)
+    observed = observe(detector, (rows[first : first + BATCH_ROWS] for first in firsts))
     return Outcomes(**vars(observed), accused=null.accuse(observed.scores), nulls=[null])
 
 
@@ -87,10 +59,8 @@ def held_out_outcomes(
     """Judge each group with a model fitted to the others, against that model's own null."""
     tested = [list(compress(sequences, groups == group)) for group in np.unique(groups)]
     judge = partial(_fit_and_judge, method, [*sequences, *training_only], seed)
-    parts = []
-    for part in _map(judge, tested, workers):
-        parts.append(part)
-        progress(len(parts) / len(tested))
+    judged = _map(judge, tested, workers)
+    parts = [part for _, part in zip(tracked(tested, progress), judged, strict=True)]
     own_order = np.argsort(np.argsort(groups, kind="stable"))
     arrays = {
         name: np.concatenate([getattr(part, name) for part in parts])[own_order]
@@ -115,16 +85,6 @@ def fit_without(method: str, everyone: _Group, tested: _Group, *, seed: int) -> 
         if sequence.person not in people and sequence.flips.tobytes() not in copies
     ]
     return fit_detector(method, strangers, seed=seed)
-
-
-def _padded_batches(sequences: _Group, progress: Progress) -> Iterator[tuple[Flips, Ints]]:
-    for first in range(0, len(sequences), BATCH_ROWS):
-        progress(first / len(sequences))
-        rows = [one.flips[:WATCHED_FLIPS] for one in sequences[first : first + BATCH_ROWS]]
-        made = np.array([len(row) for row in rows])
-        batch = np.zeros((len(rows), made.max()), dtype=np.int8)
-        batch[np.arange(made.max()) < made[:, None]] = np.concatenate(rows)
-        yield batch, made
 
 
 def _map(

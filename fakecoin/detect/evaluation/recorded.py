@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.evaluation.results import QUANTILES, Comparison
-from fakecoin.simulate.runs import chance_of_no_run
 
 RECORDED_FILE = Path(__file__).with_name("recorded.json")
 GAME_FILE = Path(__file__).with_name("recorded_game.json")
@@ -44,13 +42,6 @@ def people_caught(method: str, flips: int) -> float:
         nearest = min(result["at"], key=lambda length: abs(int(length) - flips))
         return result["at"][nearest]["caught_outright"]
     return _by_flip(result["people_caught_by"], flips)
-
-
-def coins_caught(method: str, flips: int) -> float:
-    """The same for fair coins. For Varga's rule it is exact."""
-    if method == "varga":
-        return chance_of_no_run(flips, required_run(flips))
-    return _by_flip(recorded()["methods"][method]["coins_caught_by"], flips)
 
 
 def survival_rank(method: str, flips: int) -> float:

@@ -22,7 +22,6 @@ from fakecoin.detect.learned.features import windows
 from fakecoin.flips import Flips, Floats, Ints
 
 Bits: TypeAlias = NDArray[np.uint8]
-Words: TypeAlias = NDArray[np.int64]
 
 DIGITS = 1000
 """How far each famous number is known."""
@@ -52,9 +51,9 @@ _GROUP_SHIFT = _SLOT_SHIFT + _SLOT_BITS
 class Match(NamedTuple):
     """What a source expects next. Axes: sequence, moment."""
 
-    switch: Words
+    switch: Ints
     doubt: Floats
-    trick: Words
+    trick: Ints
     """As in `TRICK_CODES`."""
 
     def or_better(self, other: "Match") -> "Match":
@@ -65,7 +64,7 @@ class Match(NamedTuple):
 class Book:
     """Fixed sequences, indexed to find the longest match with any stretch of any of them."""
 
-    def __init__(self, entries: Words, sequences: int) -> None:
+    def __init__(self, entries: Ints, sequences: int) -> None:
         self._entries = np.sort(entries)
         self._sequences = sequences
 
@@ -82,7 +81,7 @@ class Book:
         entries = np.append(self._entries, _entries(forwards + backwards))
         return type(self)(entries, self._sequences + 2 * len(runs))
 
-    def match(self, keys: Words, seen: Ints) -> Match:
+    def match(self, keys: Ints, seen: Ints) -> Match:
         # The longest match is a neighbour in sorted order.
         wanted = keys << 8
         after = self._entries.searchsorted(wanted)
@@ -94,7 +93,7 @@ class Book:
         return Match(best & 1, _doubt(apart, candidates, seen), best >> 1 & 127)
 
 
-def _entries(sequences: Sequence[tuple[Trick, Flips]]) -> Words:
+def _entries(sequences: Sequence[tuple[Trick, Flips]]) -> Ints:
     """For each flip but a sequence's first: the key before it, its trick's code and its switch."""
     parts, codes = [], []
     for trick, flips in sequences:
@@ -154,17 +153,17 @@ class OwnFlips:
     the entry that sorts just below a key's own is its latest earlier match, if it has any.
     """
 
-    older: Words
+    older: Ints
     rows: Ints
     """Each sequence's row of ``older``."""
-    newer: Words
+    newer: Ints
 
     @cached_property
-    def entries(self) -> Words:
+    def entries(self) -> Ints:
         """Merged only when needed: the many branches of a look-ahead never are."""
         return np.sort(np.hstack([self.older[self.rows], self.newer]), kind="stable")
 
-    def latest(self, rows: Ints, wanted: Words) -> Words:
+    def latest(self, rows: Ints, wanted: Ints) -> Ints:
         """The entry just below each one wanted, in that row's own sequence."""
         found, first = np.empty_like(wanted), 0
         for row, alike in groupby(rows.tolist()):
@@ -184,7 +183,7 @@ class Sources:
     own: OwnFlips
     rows: Ints
     """Each sequence's row in ``own``, which the branches of a look-ahead share."""
-    taps: Words
+    taps: Ints
     """Of the register that explained each sequence at the last look, as a mask for keys, or 0."""
 
     @classmethod
@@ -220,7 +219,7 @@ class Sources:
         return type(self)(self.book, tail, own, np.arange(len(new)), taps[:, -1].copy()), match
 
     def _own_match(
-        self, switches: Bits, stretches: Bits, keys: Words, seen: Ints
+        self, switches: Bits, stretches: Bits, keys: Ints, seen: Ints
     ) -> tuple[OwnFlips, Match]:
         count, moments = keys.shape
         both = np.empty((count, 2 * moments - 1), dtype=np.int64)
@@ -248,17 +247,17 @@ class Sources:
         return OwnFlips(self.own.entries, self.rows, entries[:, :-1]), Match(best & 1, doubt, trick)
 
 
-def _keys(stretches: Bits) -> Words:
+def _keys(stretches: Bits) -> Ints:
     return np.packbits(stretches, axis=-1, bitorder="little").view("<u4")[..., 0].astype(np.int64)
 
 
-def _doubt(apart: Words, candidates: Ints, seen: Ints) -> Floats:
+def _doubt(apart: Ints, candidates: Ints, seen: Ints) -> Floats:
     """From the XOR of two keys. A match cannot be longer than the sequence."""
     least = 2 ** np.maximum(_KEY_BITS - seen, 0)
     return np.asarray(np.maximum(apart, least) * (_SCEPTICISM / 2**_KEY_BITS * candidates))
 
 
-def _follow_registers(taps: Words, switches: Bits, seen: int) -> Words:
+def _follow_registers(taps: Ints, switches: Bits, seen: int) -> Ints:
     """The taps at each moment. They are solved for after 24 switches, and at each 48th."""
     moments = switches.shape[1] - _TAIL + 1
     path = taps[:, None].repeat(moments, axis=1)

@@ -6,13 +6,14 @@ at any length, so the objective is each stretch's log likelihood averaged over a
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from fakecoin.detect.learned.features import FEATURES, HISTORY, Signs, Singles, look, to_signs
@@ -21,6 +22,7 @@ from fakecoin.detect.learned.model import MAX_LEAN, Model, follow
 from fakecoin.detect.learned.traits import TRAITS, trait_outcomes
 from fakecoin.errors import InputError, require_within
 from fakecoin.flips import NamedSequence, Reals
+from fakecoin.progress import Progress, ignore
 
 WINDOW = 200
 MIN_SEQUENCE_FLIPS = 10
@@ -32,15 +34,12 @@ _FULL_RECORD = 500
 _OPENING_SHARE = 0.25
 """A game is the start of a sequence, so this share of windows begins there."""
 
-
 FIRST_JUDGED = 40
-
 
 _MEAN_MEMORY = 0.9
 _SQUARE_MEMORY = 0.99
 _AVERAGED_UPDATES = 8
 """The average looks back over about one part in this many of the updates so far."""
-
 
 SOURCE_WEIGHTS: Mapping[str, float] = MappingProxyType({"tapping_*": 0.4})
 """Tapping to a metronome is only a cousin of faking a coin."""
@@ -213,7 +212,7 @@ def fit(
     seed: int = 0,
     weights: Mapping[str, float] = SOURCE_WEIGHTS,
     start: LearnedFilter | None = None,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Progress = ignore,
 ) -> LearnedFilter:
     """Fit a filter to made-up sequences; those labelled real are left out.
 
@@ -279,7 +278,7 @@ def _parameters(model: Model) -> _Arrays:
 
 def _model(parameters: _Arrays, traits: Reals) -> Model:
     heads = {name: parameters[name] + parameters[f"shared {name}"] for name in _HEADS}
-    chances = {name: _softmax(parameters[name]) for name in _CHANCES}
+    chances = {name: softmax(parameters[name], axis=-1) for name in _CHANCES}
     return Model(hidden=parameters["hidden"], **heads, **chances, traits=traits)
 
 
@@ -292,11 +291,6 @@ def _slopes(model: Model, by_model: _Arrays) -> _Arrays:
         chances, slope = getattr(model, name), by_model[name]
         slopes[name] = chances * (slope - (slope * chances).sum(axis=-1, keepdims=True))
     return slopes
-
-
-def _softmax(logs: Reals) -> Reals:
-    chances = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
 
 
 def _traits(model: Model, windows: Windows, rng: np.random.Generator) -> Reals:

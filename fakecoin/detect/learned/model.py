@@ -26,8 +26,6 @@ MAX_UNITS = 256
 MAX_WEIGHT = 1_000
 MAX_LEAN = 0.999
 """No type is ever certain, so one slip cannot rule it out."""
-
-
 MAX_SAMPLE_FLIPS = 100_000
 """Each flip needs the one before, so a long sequence is slow to draw."""
 

@@ -1,7 +1,7 @@
 """Running every check on a study."""
 
 import reprlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, cast
@@ -9,6 +9,7 @@ from typing import Self, cast
 from fakecoin.detect import LiveDetector, get_detector
 from fakecoin.detect.live import FilterState
 from fakecoin.errors import InputError
+from fakecoin.progress import Progress, ignore
 from fakecoin.study.audit.duplicates import Duplicate, Duplicates, find_duplicates
 from fakecoin.study.audit.error_rates import Errors, count_errors
 from fakecoin.study.audit.fabrication import Screening, screen_tossers
@@ -82,7 +83,7 @@ def audit_study(
     recodings: Sequence[Trial] = (),
     *,
     detector: LiveDetector[FilterState] | None = None,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Progress = ignore,
 ) -> Audit:
     """Check the trials of a study. ``detector`` is the learned filter unless given."""
     whole = join_short(study.trials)

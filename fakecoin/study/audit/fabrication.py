@@ -13,7 +13,7 @@ tosser reaches x with probability at most 1 / x, so 1 / evidence is a p-value.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TypeAlias
@@ -21,8 +21,10 @@ from typing import TypeAlias
 import numpy as np
 from scipy import special
 
+from fakecoin.detect.base import padded
 from fakecoin.detect.live import FilterState, LiveDetector
 from fakecoin.flips import Flips, Floats, Ints
+from fakecoin.progress import Progress, ignore
 from fakecoin.study.audit.chance import MADE_UP_RATE, kindest_rates
 from fakecoin.study.audit.stretches import Stretch, by_tosser, numbered, totals
 
@@ -85,7 +87,7 @@ class Screening:
 def screen_tossers(
     stretches: Sequence[Stretch],
     detector: LiveDetector[FilterState],
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Progress = ignore,
 ) -> list[Screening]:
     """Weigh the evidence against each tosser, strongest first."""
     records = list(by_tosser(stretches).values())
@@ -203,7 +205,7 @@ def _shuffles_beaten(
 
 
 def _faker_likelihoods(
-    detector: LiveDetector[FilterState], all_series: list[Series], progress: Callable[[float], None]
+    detector: LiveDetector[FilterState], all_series: list[Series], progress: Progress
 ) -> dict[Series, float]:
     """The log probability that one faker types each series."""
     rows = {series: _flips_of(series) for series in all_series}
@@ -212,10 +214,7 @@ def _faker_likelihoods(
     while (done := len(likelihoods)) < len(rows):
         progress(done / len(rows))
         chosen = waiting[done : done + math.ceil(_BATCH_FLIPS / len(rows[waiting[done]]))]
-        lengths = np.array([len(rows[series]) for series in chosen])
-        filled = np.arange(lengths.max()) < lengths[:, None]
-        batch = np.zeros(filled.shape, dtype=np.int8)
-        batch[filled] = np.concatenate([rows[series] for series in chosen])
+        batch, filled = padded([rows[series] for series in chosen])
         sums = _log_predictions(detector, batch).sum(axis=1, where=filled)
         likelihoods.update(zip(chosen, sums.tolist(), strict=True))
     return likelihoods

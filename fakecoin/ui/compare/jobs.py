@@ -8,10 +8,10 @@ import streamlit as st
 from fakecoin.detect import METHODS
 from fakecoin.detect.calibration import WATCHED_FLIPS
 from fakecoin.detect.evaluation.comparison import Verdicts, catchable, compare, judge_with
-from fakecoin.detect.evaluation.outcomes import Progress
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence
+from fakecoin.progress import Progress
 from fakecoin.report.measures import Columns, measure_columns
 from fakecoin.ui import store
 from fakecoin.ui.jobs import heavy_job
