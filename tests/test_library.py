@@ -98,6 +98,15 @@ def test_a_frame_keeps_its_index_order_columns_and_types(function, frame):
     assert function(frame[:0]).columns.equals(table.columns)
 
 
+def test_a_round_catches_where_the_command_does(run_cli, tmp_path):
+    texts = list(map(fc.to_text, fc.get_detector().sample(60, 20, rng=0)))
+    (file := tmp_path / "people.txt").write_text("\n".join(texts))
+    printed = json.loads(run_cli("score", file, "--round", "--json")[1])
+    plain, in_round = (fc.score(texts, round=wanted)["caught_at"] for wanted in (False, True))
+    assert in_round.fillna(0).tolist() == [one["caught_at"] or 0 for one in printed]
+    assert in_round.count() > plain.count()
+
+
 def test_remembering_tells_on_a_second_run_of_the_same_person_only():
     frame = pd.DataFrame({"participant": [1, 2, 1, None], "flips": [REAL] * 4})
     first, other, again, nobody = fc.score(frame, remember=True)["log_bayes_factor"]

@@ -95,4 +95,4 @@ def test_only_the_same_participant_is_remembered(run_cli, tmp_path):
 def test_options_that_cannot_be_honoured_are_refused(run_cli, options):
     status, out, err = run_cli("score", "HT" * 20, *options.split())
     assert (status, out) == (2, "")
-    assert options.split()[0] in err
+    assert options.split()[0].strip("-") in err

@@ -14,9 +14,10 @@ import numpy as np
 
 from fakecoin import detect
 from fakecoin.api import warn_of_skips
-from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, LiveDetector, get_detector, habits
+from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, get_detector, habits
 from fakecoin.detect.evaluation import results
 from fakecoin.detect.live import caught_at, faker_probability
+from fakecoin.detect.registry import judge_sequences
 from fakecoin.errors import InputError
 from fakecoin.flips import Flips, Floats, NamedSequence, as_sequence, as_sequences, to_text
 from fakecoin.report import comparison as wording
@@ -131,23 +132,24 @@ def score(
     data: Data,
     method: str | Detector = DEFAULT_METHOD,
     *,
+    round: bool = False,
     remember: bool = False,
     options: "ReadOptions | None" = None,
 ) -> "pd.DataFrame":
     """The data with a verdict for each sequence. ``options`` correct how files are read.
 
-    With ``remember``, each row is judged knowing the earlier ones of the same ``participant``.
+    With ``round``, ``caught_at`` follows the line of a round as long as the sequence. With
+    ``remember``, each row is judged knowing the earlier ones of the same ``participant``.
     """
     detector, (frame, sequences) = _detector(method), _table(data, options)
-    if not remember:
-        return _beside(frame, measures.judgement_columns(detector.judge_all(sequences)))
-    if not (isinstance(detector, LiveDetector) and detector.remembers and "participant" in frame):
-        raise InputError("To remember people takes the learned filter and a participant column.")
-    people = frame["participant"].astype("string").fillna("")
+    if remember and "participant" not in frame:
+        raise InputError("To remember people takes a participant column.")
+    people = frame["participant"].astype("string").fillna("") if remember else [""] * len(frame)
     runs = [
         NamedSequence("", flips, participant=p) for flips, p in zip(sequences, people, strict=True)
     ]
-    return _beside(frame, measures.judgement_columns(detector.judge_runs(runs)))
+    judged = judge_sequences(detector, runs, as_round=round, remember=remember)
+    return _beside(frame, measures.judgement_columns(judged))
 
 
 def measure(data: Data, *, options: "ReadOptions | None" = None) -> "pd.DataFrame":

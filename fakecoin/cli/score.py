@@ -2,8 +2,6 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +10,7 @@ import typer
 from fakecoin.cli.output import JsonFlag, print_json, print_table
 from fakecoin.cli.reading import finish, reading_options, warn_of_skips
 from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, Judgement, LiveDetector, get_detector
+from fakecoin.detect.registry import judge_sequences
 from fakecoin.errors import InputError
 from fakecoin.files import File, ReadOptions, read_sequences
 from fakecoin.flips import NamedSequence, parse_flips
@@ -43,9 +42,8 @@ def command(
 ) -> int:
     """Say whether sequences look made up."""
     detector = _detector(method, model)
-    judge = _judge(detector, as_round=as_round, remember=remember)
     sequences, status = given_sequences(inputs, options)
-    judgements = judge(sequences)
+    judgements = judge_sequences(detector, sequences, as_round=as_round, remember=remember)
     judged = list(zip((sequence.id for sequence in sequences), judgements, strict=True))
     live = isinstance(detector, LiveDetector)
     if json:
@@ -81,25 +79,6 @@ def _detector(method: str, model: Path | None) -> Detector:
     from fakecoin.detect.learned import LearnedFilter
 
     return LearnedFilter.load(model)
-
-
-def _judge(
-    detector: Detector, *, as_round: bool, remember: bool
-) -> Callable[[Sequence[NamedSequence]], list[Judgement]]:
-    if as_round and remember:
-        raise InputError("Choose --round or --remember: a round's opponent remembers nobody.")
-    if remember:
-        if not (isinstance(detector, LiveDetector) and detector.remembers):
-            raise InputError("--remember is for the learned filter.")
-        return detector.judge_runs
-    judge_all = detector.judge_all
-    if as_round:
-        if not isinstance(detector, LiveDetector):
-            raise InputError("--round is for the filters: choose --method learned or paper.")
-        from fakecoin.detect.calibration import round_line
-
-        judge_all = partial(detector.judge_all, line=partial(round_line, detector))
-    return lambda sequences: judge_all(sequence.flips for sequence in sequences)
 
 
 def _file(name: str) -> File | str:

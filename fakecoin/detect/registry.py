@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from fakecoin.detect.base import Detector
+from fakecoin.detect.base import Detector, Judgement
+from fakecoin.detect.calibration import round_line
+from fakecoin.detect.live import LiveDetector
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence
 
@@ -66,3 +68,25 @@ def fit_detector(method: str, sequences: Sequence[NamedSequence], *, seed: int =
     """One of FITTED_METHODS, fitted afresh to these people's sequences."""
     detector: Detector = resolve_name(_FITTERS[method])(sequences, seed=seed)
     return detector
+
+
+def judge_sequences(
+    detector: Detector,
+    sequences: Sequence[NamedSequence],
+    *,
+    as_round: bool = False,
+    remember: bool = False,
+) -> list[Judgement]:
+    """Each alone, or as a round of its own length, or knowing its participant's earlier ones."""
+    rows = [sequence.flips for sequence in sequences]
+    if as_round and remember:
+        raise InputError("Choose a round or remembering: a round's opponent remembers nobody.")
+    if remember:
+        if not (isinstance(detector, LiveDetector) and detector.remembers):
+            raise InputError("Only the learned filter can remember people.")
+        return detector.judge_runs(sequences)
+    if as_round:
+        if not isinstance(detector, LiveDetector):
+            raise InputError("Only the filters play rounds: choose the method learned or paper.")
+        return detector.judge_all(rows, line=partial(round_line, detector))
+    return detector.judge_all(rows)
