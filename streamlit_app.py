@@ -14,15 +14,4 @@ else:
 
     with page("Play"):
         game_pad()
-        with st.expander("How it works", icon="💡"):
-            st.markdown(
-                "Before each flip the filter predicts what you will type. A coin cannot be "
-                "predicted; people can. Each good prediction adds to the evidence that you are a "
-                "faker, and each bad one takes from it. It starts at even odds and catches you "
-                "when the evidence touches the red line. In a round, the line starts at 20:1 and "
-                "closes in. In survival it stays at 20:1, but the learned filter remembers your "
-                "earlier games. Either way it catches at most 5% of real coins.\n\n"
-                "Heads is **H**, **1**, **←** or **↑**. Tails is **T**, **0**, **→** or **↓**. "
-                "**Backspace** undoes a flip or a restart, and you can paste flips straight in."
-            )
         compare_link()

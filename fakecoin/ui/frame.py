@@ -48,7 +48,7 @@ def reporting_errors() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(plain(str(error)), icon="⚠️")
+        st.error(plain(str(error)))
     except Exception:
         if os.environ.get("FAKECOIN_RAISE_ERRORS"):
             raise

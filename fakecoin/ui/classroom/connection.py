@@ -59,6 +59,6 @@ def waiting_for_storage() -> Iterator[None]:
     try:
         yield
     except StorageError as error:
-        st.error(plain(str(error)), icon="⚠️")
+        st.error(plain(str(error)))
         st.caption("This page keeps trying by itself. The other pages work without the database.")
         redraw_when(lambda: True, every=RETRY_SECONDS)

@@ -24,9 +24,9 @@ MAX_LISTED_ROOMS = 50
 
 _MODES = {"A secret half tosses": False, "Everyone fakes": True}
 _STEPS = {
-    "📱 Project the code": "Students join on their phones, with just a nickname.",
-    "🤫 Each gets a secret task": "Toss a real coin, or make the flips up.",
-    "🎉 Reveal": "The detector says who faked, then the truth comes out.",
+    "Project the code": "Students join on their phones, with just a nickname.",
+    "Each gets a secret task": "Toss a real coin, or make the flips up.",
+    "Reveal": "The detector says who faked, then the truth comes out.",
 }
 
 
@@ -106,7 +106,6 @@ def _warn_of_a_passing_disk() -> None:
         st.warning(
             "This app forgets its rooms whenever it sleeps or restarts. "
             "Download a class's flips before you leave.",
-            icon="💤",
         )
 
 

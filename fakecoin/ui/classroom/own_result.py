@@ -38,7 +38,7 @@ def show_own_result(student: Student, room: Room, entry: Entry, entered: str) ->
         _card("", "Your flips are waiting", advice)
         return
     if waiting:
-        st.info(f"**Some of your flips are waiting.** {advice}", icon="⏳")
+        st.info(f"**Some of your flips are waiting.** {advice}")
     if room.stage is Stage.CLOSED:
         _card("", "The room is closed", "Look up: the reveal is about to start.")
         st.caption(f"{counted(len(entry.flips), 'flip')} of yours reached the room.")

@@ -50,7 +50,7 @@ def student_screen(code: str) -> None:
             student = admission().admit(code, token, visitor_address())
             _show_seat(student, student.seat())
     except InputError as error:
-        st.error(plain(str(error)), icon="⚠️")
+        st.error(plain(str(error)))
         ask_for_code()
         _offer_the_way_out()
 
@@ -184,7 +184,7 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
 
     def below(flips: str) -> None:
         if len(flips) == length:
-            st.success(f"All {length} are in. Keep a straight face.", icon="✅")
+            st.success(f"All {length} are in. Keep a straight face.")
             wait()
         elif entry.coin and not flips and st.button("Choose the coin again", type="tertiary"):
             student.choose_coin(None)

@@ -90,7 +90,7 @@ class GamePad {
       this.paste(parts.pasteText.value);
     };
     // A clicked button that kept the focus would take the next Enter or Space.
-    this.root.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+    this.root.addEventListener("click", (event) => event.detail && event.target.closest("button, summary")?.blur());
 
     const lengths = [...settings.lengths.map((length) => [length, length]), [null, "Survival"]];
     const views = [[false, "Game"], [true, "Inside the filter"]];
