@@ -2,6 +2,7 @@ import streamlit as st
 
 from fakecoin.simulate.experiment import Experiment, run
 from fakecoin.ui.charts import preload_charts
+from fakecoin.ui.copy_button import copy_button
 from fakecoin.ui.frame import add_style, page
 from fakecoin.ui.linked import check_link
 from fakecoin.ui.simulator import STYLE, controls
@@ -16,6 +17,7 @@ with page("Simulator", "Build a faker"):
     with left, st.container(key="controls"):
         settings = controls.choose_settings()
         flips, seed = controls.choose_sample()
+        copy_button("Copy link", key="copy-link")
     with top:
         controls.presets(settings)
     with right:

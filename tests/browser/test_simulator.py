@@ -96,3 +96,12 @@ def test_going_back_to_a_damaged_link_mends_it_again(app, visit):
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     expect(page.get_by_test_id("stException")).to_have_count(0)
     expect_flips(page, shown(Correlated(0.5, [0.2])))
+
+
+def test_copy_link_copies_the_settings_on_screen(app, visit):
+    page = visit(f"{app.url}/simulator", permissions=["clipboard-read"])
+    page.get_by_label("Seed", exact=True).fill("77")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**seed=77*")
+    page.get_by_role("button", name="Copy link").click()
+    assert page.evaluate("navigator.clipboard.readText()") == page.url

@@ -1,7 +1,6 @@
 """The instructor's secrets: kept in the store, and never drawn on the page."""
 
 import json
-from pathlib import Path
 
 import streamlit as st
 
@@ -10,15 +9,9 @@ from fakecoin.classroom.room import clean_code
 from fakecoin.ui import store
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import admission
+from fakecoin.ui.copy_button import copy_button
 
 _ROOMS = "rooms"
-
-_copy_button = st.components.v2.component(
-    "classroom_copy_button",
-    html='<button class="class-copy"></button>',
-    js=store.joined(Path(__file__).with_name("copy_button.js")),
-    isolate_styles=False,
-)
 
 
 def own_secrets() -> dict[str, str]:
@@ -71,7 +64,7 @@ def own_study_room(code: str) -> Owner | None:
 
 def offer_the_key(instructor: Instructor, *, key: str) -> None:
     link = links.secret_link(instructor.code, instructor.secret)
-    _copy_button(key=f"{key}-copy", data=["Copy the secret link", link], width="content")
+    copy_button("Copy the secret link", link, key=f"{key}-copy")
     if st.button("Download the room's key", key=f"{key}-key", icon=":material/key:"):
         store.download(f"room-{instructor.code}-key.txt", f"{link}\n".encode(), "text/plain")
         st.rerun()

@@ -4,7 +4,9 @@ export default function ({ data: [label, text], parentElement }) {
   button.textContent = label;
   button.onclick = () => {
     // A laptop that serves its class over plain HTTP has no navigator.clipboard.
-    const box = Object.assign(document.createElement("textarea"), { value: text });
+    // Community Cloud shows the app in a frame, whose path has /~/+ in it.
+    const value = text ?? location.href.replace("/~/+/", "/");
+    const box = Object.assign(document.createElement("textarea"), { value });
     box.style = "position: fixed; opacity: 0";
     button.after(box);
     box.select();
