@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -16,6 +17,7 @@ from fakecoin.flips import Flips, Floats, count_switches, parse_flips
 from fakecoin.simulate import IdealCoin
 
 SIMULATED_COINS = 2_000
+PAIRS_FILE = Path(__file__).with_name("pairs.json")
 
 
 class Guess(Enum):
