@@ -1,8 +1,8 @@
 import streamlit as st
 
 from fakecoin.ui.charts import preload_charts
-from fakecoin.ui.frame import add_style, page
-from fakecoin.ui.lessons import STYLE, course
+from fakecoin.ui.frame import add_script, add_style, page
+from fakecoin.ui.lessons import SCRIPT, STYLE, course, phones
 from fakecoin.ui.linked import check_link
 
 with page("Lessons"):
@@ -13,9 +13,16 @@ with page("Lessons"):
         lesson = course.LESSON.segments("Lesson", label_visibility="collapsed", wrap=True)
         st.space("stretch")
     place = course.find_place(lesson)
+    with bar:
+        if place.voting:
+            place.voting.show_room()
+        else:
+            phones.offer_phones()
     with st.container(key="screen"):
         is_played = course.show_screen(place)
     if is_played:
         with bar:
             course.show_ways_on(place)
+    add_script(SCRIPT)
+    phones.follow_the_store()
     preload_charts()

@@ -2,6 +2,8 @@
 
 import secrets
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -19,7 +21,7 @@ from fakecoin.classroom.room import (
     clean_code,
     new_code,
 )
-from fakecoin.classroom.schema import entries, entries_in, hashed, room_from, rooms
+from fakecoin.classroom.schema import entries, entries_in, hashed, polls, room_from, rooms
 from fakecoin.errors import InputError, require_within
 
 MAX_ROOMS = 5_000
@@ -89,18 +91,44 @@ class Instructor:
             return room, entries_in(connection, self.code)
 
     def go_to(self, stage: Stage) -> None:
-        """Close or reopen the room, or show a step of the reveal."""
+        """Close or reopen the room, or show a step of the reveal. The phones follow."""
         self._change(rooms.update().where(rooms.c.code == self.code).values(stage=stage))
+        self.end_vote()
+
+    def end_vote(self) -> None:
+        """Take any question off the phones. It keeps its votes."""
+        self._change(polls.update().where(polls.c.room == self.code).values(showing=False))
 
     def remove(self, entry_id: int) -> None:
-        self._change(entries.delete().where(entries.c.room == self.code, entries.c.id == entry_id))
+        """Delete a student, and any question that shows their flips."""
+        in_room = entries.c.room == self.code
+        nickname = sa.select(entries.c.nickname).where(in_room, entries.c.id == entry_id)
+        theirs = entries.delete().where(in_room, entries.c.nickname.in_(nickname))
+        with self.changing() as connection:
+            for flips in connection.scalars(theirs.returning(entries.c.flips)).all():
+                if len(flips) >= MIN_ROOM_FLIPS:
+                    shows_them = polls.c.question.contains(f'"{flips[:MIN_ROOM_FLIPS]}')
+                    connection.execute(polls.delete().where(polls.c.room == self.code, shows_them))
 
     def delete_room(self) -> None:
         self._change(rooms.delete().where(rooms.c.code == self.code))
 
-    def _change(self, statement: sa.Executable) -> None:
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """A connection, once the secret is checked."""
+        with self.database.read() as connection:
+            self._room(connection)
+            yield connection
+
+    @contextmanager
+    def changing(self) -> Iterator[sa.Connection]:
+        """A transaction under the room's lock, once the secret is checked."""
         with self.database.write(self.code) as connection:
             self._room(connection)
+            yield connection
+
+    def _change(self, statement: sa.Executable) -> None:
+        with self.changing() as connection:
             connection.execute(statement)
 
     def _room(self, connection: sa.Connection) -> Room:

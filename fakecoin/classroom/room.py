@@ -10,6 +10,7 @@ from fakecoin.errors import InputError
 
 MIN_ROOM_FLIPS = 20
 MAX_ROOM_FLIPS = 500
+USUAL_FLIPS = 100
 MAX_STUDENTS = 500
 MAX_NICKNAME = 24
 

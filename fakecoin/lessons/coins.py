@@ -1,6 +1,7 @@
 """What the lessons show of coins: one beside a person, the surplus of heads, the same-side bias."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
@@ -8,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from fakecoin.detect import get_detector, learned_filter
-from fakecoin.flips import Flips, Floats, Ints
+from fakecoin.flips import Flips, Floats, Ints, parse_flips, to_text
 from fakecoin.simulate import IdealCoin
 from fakecoin.simulate.source import Seed
 
@@ -21,7 +22,7 @@ class Pair:
     sides: Flips
     """Two sequences, one a row."""
     fake: int
-    """The row that is the simulated person's."""
+    """The row that is the person's."""
     detector_pick: int
     """The row that the default detector finds more fake."""
 
@@ -33,11 +34,26 @@ def deal(seed: int) -> tuple[Pair, ...]:
     people, coins = (
         source.sample(FLIPS, ROUNDS, rng=rng) for source in (learned_filter(), IdealCoin())
     )
-    fakes = rng.integers(2, size=ROUNDS)
+    return _side_by_side(people, coins, rng)
+
+
+def deal_own(fakes: Sequence[str], reals: Sequence[str], seed: list[int]) -> tuple[Pair, ...]:
+    """Pairs of a class's own sequences, cut to one length. Simulated coins stand in for none."""
+    rng = np.random.default_rng(seed)
+    reals = reals or list(map(to_text, IdealCoin().sample(FLIPS, ROUNDS, rng=rng)))
+    rounds = min(ROUNDS, len(fakes), len(reals))
+    drawn = [own[at] for own in (fakes, reals) for at in rng.permutation(len(own))[:rounds]]
+    length = min(FLIPS, *map(len, drawn))
+    cut = np.stack([parse_flips(flips[:length]) for flips in drawn])
+    return _side_by_side(cut[:rounds], cut[rounds:], rng)
+
+
+def _side_by_side(people: Flips, coins: Flips, rng: np.random.Generator) -> tuple[Pair, ...]:
+    fakes = rng.integers(2, size=len(people))
     sides = np.where(
         fakes[:, None, None], np.stack([coins, people], 1), np.stack([people, coins], 1)
     )
-    picks = get_detector().scores(sides.reshape(-1, FLIPS)).reshape(ROUNDS, 2).argmax(axis=1)
+    picks = get_detector().scores(np.concatenate(sides)).reshape(-1, 2).argmax(axis=1)
     return tuple(map(Pair, sides, fakes.tolist(), picks.tolist()))
 
 

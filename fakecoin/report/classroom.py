@@ -8,10 +8,28 @@ from markupsafe import Markup
 from fakecoin.classroom.address import join_link
 from fakecoin.flips import Flips
 from fakecoin.report.html import tag, tape
+from fakecoin.wording import counted
 
 
 def heading(title: str, detail: str) -> Markup:
     return tag("div", "class-slide", tag("h1", "", title), tag("p", "", detail))
+
+
+def card(title: str, detail: str, *more: Markup, style: str = "", above: str = "") -> Markup:
+    """A phone's message."""
+    words = tag("small", "", above), tag("h2", "", title), tag("p", "", detail)
+    return tag("div", f"class-card {style}", *words, *more)
+
+
+def vote_count(votes: int, page_url: str, code: str) -> Markup:
+    """With the way in, for a phone that comes late."""
+    way_in = f"Vote at {page_url.removeprefix('https://')} with " if page_url else "Room "
+    return tag(
+        "p",
+        "vote-count",
+        tag("b", "", counted(votes, "vote")),
+        tag("span", "", way_in, tag("b", "", code)),
+    )
 
 
 def flip_tape(flips: Flips) -> Markup:

@@ -1,7 +1,10 @@
 """The lessons' charts."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import plotly.graph_objects as go
+from markupsafe import Markup
 
 from fakecoin.flips import Floats, Ints
 from fakecoin.lessons.coins import (
@@ -14,7 +17,9 @@ from fakecoin.lessons.coins import (
 )
 from fakecoin.lessons.switching import Switching
 from fakecoin.report import charts, colours
+from fakecoin.report.html import tag
 from fakecoin.simulate.source import SAME_SIDE_RATE
+from fakecoin.wording import counted
 
 
 def switching(people: Switching) -> go.Figure:
@@ -140,3 +145,33 @@ def _line_name(text: str, x: float, y: float, position: str) -> dict[str, object
         "textposition": position,
         "cliponaxis": False,
     }
+
+
+def vote_bar(option: str, votes: int, total: int) -> Markup:
+    share = tag("b", "", f"{votes / total:.0%}"), tag("small", "", f" {counted(votes, 'vote')}")
+    return tag("div", "votes", tag("b", "", option), tag("span", "", *share), share=votes / total)
+
+
+def recall(
+    text: str, options: Sequence[str], answer: int, guess: int | None, counts: Sequence[int]
+) -> Markup:
+    """The line above an answer: the question, and how the guess or the class's votes did."""
+    if counts:
+        verdict = f"{counts[answer] / sum(counts):.0%} right"
+        said = f"{counts[answer]} of {sum(counts)} said {options[answer]}."
+    elif guess is None:
+        verdict, said = "No votes", ""
+    else:
+        verdict, said = "Right" if guess == answer else "Not quite", f"You said: {options[guess]}."
+    style = "right" if guess == answer else "wrong"
+    return tag("p", "recall", tag("b", style, verdict), f" {text} {said}")
+
+
+def scores(hits: Mapping[str, Sequence[bool]], rounds: int, style: str = "") -> Markup:
+    """A row of ticks and crosses for each player."""
+    rows = []
+    for name, own in hits.items():
+        marks = [tag("i", "right", "✓") if hit else tag("i", "wrong", "✕") for hit in own]
+        marks += [tag("i", "")] * (rounds - len(own))
+        rows.append(tag("p", "", tag("b", "", f"{name}: {sum(own)}"), tag("span", "", *marks)))
+    return tag("div", f"scores {style}", *rows)

@@ -7,7 +7,7 @@ import streamlit as st
 from fakecoin.ui import store
 
 _STYLE = """.copy-button { padding: 0.4rem 0.9rem; border: 0; border-radius: 0.75rem;
-background: var(--st-primary-color); color: white; white-space: nowrap; }"""
+background: var(--st-primary-color); color: var(--st-background-color); white-space: nowrap; }"""
 
 _button = st.components.v2.component(
     "copy_button",

@@ -61,6 +61,12 @@ def add_style(*sheets: Path) -> None:
     st.html(f"<style>{rules}</style>")
 
 
+def add_script(path: Path) -> None:
+    """It may run more than once in a tab."""
+    script = f"<script>{path.read_text(encoding='utf-8')}</script>"
+    st.container(key=f"wire-{path.stem}").html(script, unsafe_allow_javascript=True)
+
+
 def dialog_button(label: str, key: str, **options: Any) -> bool:
     """A button that opens a dialog. Pads and shortcuts ignore keys from the moment of its click."""
     return st.button(label, key=f"dialog-{key}", **options)

@@ -6,7 +6,13 @@ from datetime import UTC, datetime, timedelta
 import streamlit as st
 
 from fakecoin.classroom import Instructor, NoSuchRoomError, Stage
-from fakecoin.classroom.room import CODE_LENGTH, MAX_ROOM_FLIPS, MIN_ROOM_FLIPS, clean_code
+from fakecoin.classroom.room import (
+    CODE_LENGTH,
+    MAX_ROOM_FLIPS,
+    MIN_ROOM_FLIPS,
+    USUAL_FLIPS,
+    clean_code,
+)
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import (
     admission,
@@ -16,10 +22,10 @@ from fakecoin.ui.classroom.connection import (
 )
 from fakecoin.ui.classroom.keyring import keep_secret, own_secrets
 from fakecoin.ui.frame import reporting_errors
+from fakecoin.ui.lessons.phones import use_phones_of
 from fakecoin.ui.sitemap import PAGES
 from fakecoin.wording import counted
 
-USUAL_FLIPS = 100
 MAX_LISTED_ROOMS = 50
 
 _MODES = {"A secret half tosses": False, "Everyone fakes": True}
@@ -87,6 +93,8 @@ def _offer_a_room() -> None:
         with reporting_errors():
             instructor = _open_room(length, everyone_fakes=_MODES[mode], simulated=simulated)
             keep_secret(instructor)
+            if real:
+                use_phones_of(instructor.code)
             links.go_to("teach", instructor.code)
             st.rerun()
 

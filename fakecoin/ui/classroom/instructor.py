@@ -5,14 +5,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from fakecoin.classroom import Entry, Instructor, Room, Stage
+from fakecoin.classroom import Entry, Instructor, Room, Stage, votes
 from fakecoin.ui import store
-from fakecoin.ui.classroom import links
+from fakecoin.ui.classroom import SHARED_STYLE, links
 from fakecoin.ui.classroom.connection import admission, redraw_when, waiting_for_storage
 from fakecoin.ui.classroom.keyring import keep_secret, unlock
 from fakecoin.ui.classroom.lobby import lobby
 from fakecoin.ui.classroom.manage import manage_button
 from fakecoin.ui.frame import add_style, reporting_errors
+from fakecoin.ui.lessons.phones import use_phones_of
+from fakecoin.ui.sitemap import PAGES
 from fakecoin.ui.text import plain
 
 POLL_SECONDS = 2
@@ -27,7 +29,7 @@ _STEP_NAMES = {
 
 
 def instructor_screen(code: str) -> None:
-    add_style(*map(Path(__file__).with_name, ("shared.css", "projector.css")))
+    add_style(SHARED_STYLE, Path(__file__).with_name("projector.css"))
     with waiting_for_storage():
         instructor = unlock(code)
         if instructor is None:
@@ -35,6 +37,8 @@ def instructor_screen(code: str) -> None:
             return
         room, entries = instructor.look()
         _show_controls(instructor, room)
+        if votes.count(instructor):
+            st.button("The phones show a question: take it off", on_click=instructor.end_vote)
         # Keyed by stage, so that nothing of one step lingers while the next is drawn.
         with st.container(key=f"stage-{room.stage.name}"):
             _show_stage(instructor, room, entries)
@@ -72,7 +76,7 @@ def _show_controls(instructor: Instructor, room: Room) -> None:
             instructor.go_to(stage)
             st.rerun()
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="controls", horizontal=True, vertical_alignment="center"):
         st.button(
             "Classroom", type="tertiary", icon=":material/home:", on_click=links.go_to_entrance
         )
@@ -80,6 +84,13 @@ def _show_controls(instructor: Instructor, room: Room) -> None:
         st.space("stretch")
         with st.container(width="content"):
             manage_button(instructor)
+        if st.button("Lessons", type="tertiary", help="Their questions go to this room's phones."):
+            _open_lessons(room)
+        if room.stage < Stage.PLOT and st.button(
+            "Spot the fake", help="Closes the room. The class votes on pairs of its own sequences."
+        ):
+            instructor.go_to(Stage.CLOSED)
+            _open_lessons(room)
         if room.stage is Stage.OPEN:
             step("Close the room", Stage.CLOSED)
         elif room.stage is Stage.CLOSED:
@@ -91,6 +102,11 @@ def _show_controls(instructor: Instructor, room: Room) -> None:
         elif room.stage < Stage.HABITS:
             following = Stage(room.stage + 1)
             step(_STEP_NAMES[following], following, shortcut="Right")
+
+
+def _open_lessons(room: Room) -> None:
+    use_phones_of(room.code)
+    store.go_to(f"./{PAGES['Lessons'].address}")
 
 
 def _show_stage(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:

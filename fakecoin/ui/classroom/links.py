@@ -1,10 +1,13 @@
 """The classroom's addresses: ``?room=CODE`` for students and ``?teach=CODE`` for the instructor."""
 
-from typing import Literal
+from typing import Literal, NoReturn
+from urllib.parse import urljoin
 
 import streamlit as st
 
 from fakecoin.classroom.address import phone_urls
+from fakecoin.ui import store
+from fakecoin.ui.sitemap import PAGES
 
 _SECRET_MARK = "#key="  # A browser sends what follows # to no server, so no log holds it.
 
@@ -17,8 +20,19 @@ def go_to_entrance() -> None:
     st.query_params.clear()
 
 
-def urls_for_phones() -> list[str]:
-    return phone_urls(st.context.url or "", st.get_option("server.address"))
+def open_screen(screen: Literal["room", "teach"], code: str) -> NoReturn:
+    """Like ``go_to``, from another page."""
+    store.go_to(f"./{PAGES['Classroom'].address}?{screen}={code}")
+
+
+def classroom_url() -> str:
+    """As this browser reaches it, from any page."""
+    return urljoin(st.context.url or "", PAGES["Classroom"].address)
+
+
+def urls_for_phones(url: str = "") -> list[str]:
+    """For the page at ``url``, or else this one."""
+    return phone_urls(url or st.context.url or "", st.get_option("server.address"))
 
 
 def page_url() -> str:

@@ -24,19 +24,19 @@ FITS_ON_SCREEN = 120
 def lobby(instructor: Instructor, room: Room) -> None:
     joining, progress = st.columns([2, 3], gap="large")
     with joining:
-        _invite(room)
+        if room.stage is Stage.OPEN:
+            invite(room.code)
+        else:
+            st.html(large_code(room.code))
+            st.info("The room is closed: nobody can join or add flips until you reopen it.")
     with progress:
         _show_progress(instructor)
 
 
-def _invite(room: Room) -> None:
-    urls = links.urls_for_phones()
-    if room.stage is not Stage.OPEN:
-        st.html(large_code(room.code))
-        st.info("The room is closed: nobody can join or add flips until you reopen it.")
-    elif not urls:
-        st.html(large_code(room.code))
-        _explain_localhost(room)
+def invite(code: str) -> None:
+    if not (urls := links.urls_for_phones(links.classroom_url())):
+        st.html(large_code(code))
+        _explain_localhost(code)
     else:
         place = st.empty()
         with st.popover("Phones can't connect?", type="tertiary"):
@@ -46,17 +46,17 @@ def _invite(room: Room) -> None:
                 "then use a phone's hotspot, or put the app on a server."
             )
             url = st.radio("Try another address", urls) if len(urls) > 1 else urls[0]
-        place.html(invitation(url, room.code))
+        place.html(invitation(url, code))
 
 
-def _explain_localhost(room: Room) -> None:
+def _explain_localhost(code: str) -> None:
     st.warning(
         "**Phones cannot reach this app:** it is open to this computer only. For a class, "
         "join the same Wi-Fi as the students and start it like this. The room will still be here.",
         icon=":material/wifi_off:",
     )
     st.code("fakecoin --host 0.0.0.0", language=None)
-    st.link_button("Join from this computer", join_link(st.context.url or "", room.code))
+    st.link_button("Join from this computer", join_link(links.classroom_url(), code))
 
 
 @st.fragment(run_every=REFRESH_SECONDS)

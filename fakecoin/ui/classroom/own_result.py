@@ -10,7 +10,7 @@ from fakecoin.classroom.results import Guess, Result, best_fakers, switch_rate
 from fakecoin.detect.habits import find_tells
 from fakecoin.detect.live import MIN_FLIPS
 from fakecoin.flips import longest_run, parse_flips
-from fakecoin.report.classroom import flip_tape
+from fakecoin.report.classroom import card, flip_tape
 from fakecoin.report.html import tag
 from fakecoin.ui.classroom.judging import judged
 from fakecoin.ui.handoff import open_in_game
@@ -89,8 +89,7 @@ def _show_verdict(room: Room, entry: Entry, results: Sequence[Result]) -> None:
 
 
 def _card(tone: str, title: str, detail: str, *more: Markup) -> None:
-    words = tag("h2", "", title), tag("p", "", detail)
-    st.html(tag("div", f"class-card large {tone}", *words, *more))
+    st.html(card(title, detail, *more, style=f"large {tone}"))
 
 
 def _number(value: str, label: str) -> Markup:

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from fakecoin.classroom import Coin, Entry, Seat, Stage, Student, Task
+from fakecoin.classroom import Coin, Entry, Seat, Stage, Student, Task, votes
 from fakecoin.classroom.room import MAX_NICKNAME
 from fakecoin.classroom.study_room import is_study_room
 from fakecoin.errors import InputError
+from fakecoin.report.classroom import card
 from fakecoin.report.html import tag
 from fakecoin.ui import store
-from fakecoin.ui.classroom import links
+from fakecoin.ui.classroom import SHARED_STYLE, links
+from fakecoin.ui.classroom.ballot import show_ballot
 from fakecoin.ui.classroom.connection import (
     admission,
     redraw_when,
@@ -40,7 +42,7 @@ _STARTS = {Coin.HEADS_UP: "H", Coin.TAILS_UP: "T"}
 
 
 def student_screen(code: str) -> None:
-    add_style(*map(Path(__file__).with_name, ("shared.css", "phone.css")))
+    add_style(SHARED_STYLE, Path(__file__).with_name("phone.css"))
     token = _own_token()
     try:
         with waiting_for_storage():
@@ -78,24 +80,34 @@ def _has_changed(student: Student, seat: Seat) -> bool:
     return now.room != seat.room or (now.entry and now.entry.id) != (seat.entry and seat.entry.id)
 
 
+def _question(student: Student) -> tuple[int, int] | None:
+    """Which question is on the phones, and at which step."""
+    ballot = votes.ballot_of(student)
+    return (ballot.poll, ballot.step) if ballot else None
+
+
 def _show_seat(student: Student, seat: Seat) -> None:
-    room, entry = seat.room, seat.entry
+    room, entry, question = seat.room, seat.entry, _question(student)
 
     def watch(every: float) -> None:
-        redraw_when(lambda: _has_changed(student, seat), every=every)
+        redraw_when(
+            lambda: _question(student) != question or _has_changed(student, seat), every=every
+        )
 
     nickname = tag("b", "", entry.nickname if entry else "")
     st.html(tag("div", "class-top", nickname, tag("span", "", f"Room {room.code}")))
     notice = st.empty()
     if entry is None and store.read(_joined_mark(student)):
-        notice.warning(
-            "The instructor has removed you from this room, with your flips.",
-        )
-    if room.stage is not Stage.OPEN:
+        notice.warning("The instructor has removed you from this room, with your flips.")
+    if question:
+        show_ballot(student)
+        watch(WAITING_POLL_SECONDS)
+    elif room.stage is not Stage.OPEN:
         _show_closed_room(student, seat)
         watch(WAITING_POLL_SECONDS)
     elif entry is None:
         _ask_for_nickname(student)
+        watch(WAITING_POLL_SECONDS)
     else:
         if entry.task is Task.TOSS and entry.coin is None:
             _ask_for_coin(student)
@@ -141,8 +153,7 @@ def _join(student: Student) -> None:
 
 def _show_task(title: str, detail: str) -> None:
     # Both tasks look alike from the next seat.
-    heading = tag("small", "", "Your secret task"), tag("h2", "", title)
-    st.html(tag("div", "class-card", *heading, tag("p", "", detail)))
+    st.html(card(title, detail, above="Your secret task"))
 
 
 def _ask_for_coin(student: Student) -> None:

@@ -25,8 +25,9 @@ from fakecoin.report.study_room import (
 from fakecoin.ui import handoff, store
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import waiting_for_storage
-from fakecoin.ui.classroom.keyring import _copy_button, forget_secret, offer_the_key, own_study_room
+from fakecoin.ui.classroom.keyring import forget_secret, offer_the_key, own_study_room
 from fakecoin.ui.collect.tosser import STYLE
+from fakecoin.ui.copy_button import copy_button
 from fakecoin.ui.frame import add_style, dialog_button, reporting_errors
 from fakecoin.ui.record.notebook import notebook_csv
 from fakecoin.ui.text import plain
@@ -137,7 +138,7 @@ def _invite(room: Room) -> None:
     with st.container(border=True, key="invitation", horizontal_alignment="center"):
         st.html(invitation(url, room.code))
         link = join_link(url, room.code)
-        _copy_button(key="invite", data=["Copy the invitation link", link], width="content")
+        copy_button("Copy the invitation link", link, key="invite")
     if not links.urls_for_phones():
         st.warning(
             "**Only this computer can reach the app.** For tossers on your network, start it with "
@@ -194,7 +195,7 @@ def _manage_a_tosser(owner: Owner) -> None:
     if renew:
         link = links.personal_link(owner.code, owner.new_token(chosen))
         st.markdown(f"Send it to **{name}** alone. Their earlier links still work.")
-        _copy_button(key="renewed", data=["Copy the new link", link], width="content")
+        copy_button("Copy the new link", link, key="renewed")
 
 
 def _leave(owner: Owner) -> None:

@@ -20,9 +20,9 @@ from fakecoin.study.recording import Notebook
 from fakecoin.ui import store
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import admission, redraw_when, visitor_address
-from fakecoin.ui.classroom.keyring import _copy_button
 from fakecoin.ui.collect import membership
 from fakecoin.ui.collect.membership import RoomRecording
+from fakecoin.ui.copy_button import copy_button
 from fakecoin.ui.frame import add_style, dialog_button, reporting_errors
 from fakecoin.ui.record.notebook import download_notebook, joined_studies
 from fakecoin.ui.record.sitting import (
@@ -226,7 +226,7 @@ def _download(recording: RoomRecording) -> None:
 def _offer_link(tosser: Tosser, *, key: str) -> None:
     link = links.personal_link(tosser.code, tosser.token)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _copy_button(key=f"{key}-copy", data=["Copy the link", link], width="content")
+        copy_button("Copy the link", link, key=f"{key}-copy")
         if st.button("Save it as a file", key=f"{key}-file"):
             store.download(f"study-{tosser.code}-link.txt", f"{link}\n".encode(), "text/plain")
             st.rerun()

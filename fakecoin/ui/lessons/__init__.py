@@ -3,3 +3,4 @@
 from pathlib import Path
 
 STYLE = Path(__file__).with_name("lessons.css")
+SCRIPT = Path(__file__).with_name("fields.js")

@@ -5,8 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from fakecoin.ui.lessons import questions, spot_the_fake
+from fakecoin.ui.lessons.phones import current_voting
 from fakecoin.ui.lessons.screen import Place, next_button
 from fakecoin.ui.linked import Choice
+from fakecoin.ui.sitemap import PAGES
 
 Screen = Callable[[Place], bool]
 """Draws itself, and says whether it has been played to its end."""
@@ -23,10 +25,14 @@ CONTROLS = (LESSON, spot_the_fake.SET)
 
 
 def find_place(lesson: str) -> Place:
-    """A lesson always opens on its first question."""
+    """A lesson opens on its first question. A question starts afresh if the room changes."""
     place: Place = st.session_state.get("place", Place(lesson))
     if place.lesson != lesson:
         place = Place(lesson)
+    voting = current_voting()
+    if voting != place.voting:
+        place.restart()
+    place.voting = voting
     st.session_state["place"] = place
     return place
 
@@ -37,15 +43,19 @@ def show_screen(place: Place) -> bool:
 
 def show_ways_on(place: Place) -> None:
     lessons = list(LESSONS)
-    st.button("Ask again", type="tertiary", on_click=_go, args=(place.lesson, 0))
+    st.button("Ask again", type="tertiary", shortcut="Q", on_click=_ask_again, args=(place,))
     if place.part + 1 < len(LESSONS[place.lesson]):
         next_button("Next question", lambda: _go(place.lesson, place.part + 1))
     elif place.lesson != lessons[-1]:
         next_button("Next lesson", lambda: _go(lessons[lessons.index(place.lesson) + 1], 0))
-    else:
-        st.page_link(
-            "pages/record.py", label="Record your own tosses", icon=":material/arrow_forward:"
-        )
+    elif next_button("Record your own tosses"):
+        st.switch_page(PAGES["Record"].script)
+
+
+def _ask_again(place: Place) -> None:
+    if place.voting:
+        place.voting.forget(place)
+    place.restart()
 
 
 def _go(lesson: str, part: int) -> None:

@@ -60,10 +60,10 @@ def longest(place: Place) -> bool:
             "But there are many places for one to start: each doubling of the flips adds about "
             "one to the longest run.",
         )
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             flips = st.number_input("Flips", 1, MAX_FLIPS, 200, key="run_flips")
-            st.button("Halve", on_click=_scale, args=(0.5,))
-            st.button("Double", on_click=_scale, args=(2,))
+            st.button("Halve", shortcut="H", on_click=_scale, args=(0.5,))
+            st.button("Double", shortcut="D", on_click=_scale, args=(2,))
 
     chances = longest_run_distribution(flips)
     likeliest, (low, high) = int(chances.argmax()), usual_longest_run(flips)
