@@ -1,6 +1,7 @@
 """Numbers in words. Bayes factors are kept as logs throughout, so none overflows."""
 
 import math
+from collections.abc import Sequence
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _STRENGTHS = ((100, "very strong"), (10, "strong"), (3, "moderate"), (1, "too weak to tell"))
@@ -55,6 +56,15 @@ def counted(number: int, noun: str) -> str:
     """
     ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
     return f"{number:,} {noun}{ending}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """
+    >>> listed(["A", "B", "C"]), listed(["A", "B", "C", "D"], most=2)
+    ('A, B and C', 'A, B and 2 more')
+    """
+    *first, last = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def rounded(number: float, digits: int) -> int:

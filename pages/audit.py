@@ -1,3 +1,5 @@
+import streamlit as st
+
 from fakecoin.ui import audit
 from fakecoin.ui.frame import page
 from fakecoin.ui.linked import Choice, check_link
@@ -10,6 +12,7 @@ VIEWS = {
     "Spread": audit.spread,
     "Re-coding": audit.recoding,
 }
+LABELS = {name: name for name in VIEWS}
 VIEW = Choice("view", "Summary", list(VIEWS))
 
 LEAD = "Check a study for made-up trials, copies and keying errors."
@@ -17,7 +20,7 @@ LEAD = "Check a study for made-up trials, copies and keying errors."
 with page("Audit", "Can these tosses be trusted?", LEAD):
     check_link([VIEW, audit.EACH, audit.SEED])
     if chosen := choose_study(needs_trials=True):
-        view = VIEW.segments("View", label_visibility="collapsed")
+        view = VIEW.labelled(st.segmented_control, "View", LABELS, label_visibility="collapsed")
         VIEWS[view](audit.audit_of(chosen))
         if chosen.source == "simulated":
             audit.planted_faults()

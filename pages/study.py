@@ -1,7 +1,10 @@
+from functools import partial
+
 import streamlit as st
 
 from fakecoin.ui.frame import page
 from fakecoin.ui.linked import check_link
+from fakecoin.ui.store import remembered
 from fakecoin.ui.study import controls
 from fakecoin.ui.study.chooser import choose_study
 from fakecoin.ui.study.views import StudyViews, draw_plan
@@ -23,18 +26,19 @@ with page("Toss study", "Does a coin land on the side it started?", LEAD):
         with rates:
             view = controls.choose_rates()
         with evidence:
-            models = controls.choose_models()
+            priors = controls.choose_priors()
         with what_if:
             left_out = controls.choose_left_out(chosen.study)
+        choices = chosen.study, priors, left_out
+        views = remembered("study", choices, partial(StudyViews, chosen, priors, left_out))
         with plan:
-            planned = controls.choose_plan(models)
-        views = StudyViews.of(chosen, models, left_out)
+            planned = controls.choose_plan(views.analysis.priors)
 
         with summary:
             views.verdict()
         with next((tab for tab in tabs if tab.open), rates):
             if evidence.open:
-                views.evidence(models)
+                views.evidence()
             elif over_time.open:
                 views.slow_panels("Over time")
             elif what_if.open:
@@ -44,5 +48,5 @@ with page("Toss study", "Does a coin land on the side it started?", LEAD):
             elif plan.open:
                 draw_plan(*planned)
             else:
-                views.rates(view)
+                views.rates(*view)
         views.audit_link()

@@ -14,13 +14,13 @@ from fakecoin.api import warn_of_skips
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions
 from fakecoin.files.load import Readables
-from fakecoin.report import audit_exports, audit_figures
+from fakecoin.report import audit_figures
+from fakecoin.report.audit import describe_scope, findings_table
 from fakecoin.report.measure_figures import Figure
 from fakecoin.report.study import panels, sentences, tables
 from fakecoin.report.study.exports import tosses_to_csv
 from fakecoin.study import analysis
 from fakecoin.study.audit import checks, findings
-from fakecoin.study.audit.findings import describe_scope
 from fakecoin.study.counts import NATURAL_GROUPING, Grouping, Outcome
 from fakecoin.study.data import Study
 from fakecoin.study.verdict import verdict
@@ -54,7 +54,7 @@ class Analysis(analysis.Analysis):
 
     def to_frame(self, outcome: Outcome = "same_side", by: Grouping | None = None) -> pd.DataFrame:
         """The rate of "same_side" or "heads", by "tossers" or "coins"."""
-        return tables.rates_table(self, *_view(outcome, by)).frame()
+        return tables.rates(self, *_view(outcome, by)).frame()
 
     def plot(self, outcome: Outcome = "same_side", by: Grouping | None = None) -> Figure:
         """The same rates, with their intervals."""
@@ -71,7 +71,7 @@ class Audit(checks.Audit):
 
     def to_frame(self) -> pd.DataFrame:
         """Every finding, with a row for each trial or tosser that it points at."""
-        headings, rows = audit_exports.findings_table(self)
+        headings, rows = findings_table(self)
         return pd.DataFrame(rows, columns=headings)
 
     def plot(self) -> Figure:

@@ -15,9 +15,15 @@ from fakecoin.cli.reading import (
     reading_options,
 )
 from fakecoin.files import Doubt, ReadOptions, read_recodings, read_study
-from fakecoin.report.audit_exports import audit_json, findings_csv, pick_json, picks_csv
+from fakecoin.report.audit import (
+    CAUTION,
+    audit_json,
+    describe_scope,
+    findings_csv,
+    pick_json,
+    picks_csv,
+)
 from fakecoin.study.audit import Audit, audit_study, findings, trials_to_recode
-from fakecoin.study.audit.findings import CAUTION, describe_scope
 from fakecoin.study.audit.sampling import MAX_PER_TOSSER, MAX_SEED, PER_TOSSER
 from fakecoin.wording import counted
 

@@ -138,10 +138,10 @@ def _report(analysis: Analysis, reading: Reading) -> str:
 
 def _print_tables(analysis: Analysis, *, is_thesis: bool) -> None:
     shown = [
-        tables.thesis_table(analysis) if is_thesis else tables.claims_table(analysis),
-        tables.overall_table(analysis),
-        tables.binomial_table(analysis),
-        *(tables.rates_table(analysis, *view) for view in NATURAL_GROUPING.items()),
+        tables.thesis_models(analysis) if is_thesis else tables.claims(analysis),
+        tables.overall(analysis),
+        tables.binomial_tests(analysis),
+        *(tables.rates(analysis, *view) for view in NATURAL_GROUPING.items()),
     ]
     for table in shown:
         if table.rows:

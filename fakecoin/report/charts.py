@@ -7,12 +7,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 from markupsafe import Markup
 from rapidfuzz.distance import Prefix
 
 from fakecoin.report import colours
 from fakecoin.wording import shown_name
+
+MOST_NAMED = 60
+"""Past this many rows a chart names them only on hover."""
+_ROW_HEIGHT = 24
 
 
 def chart(
@@ -32,6 +37,33 @@ def chart(
             "xaxis": {"title": {"text": x}, "fixedrange": True, "automargin": True},
             "yaxis": {"title": {"text": y}, "fixedrange": True, "automargin": True},
         },
+    )
+
+
+def intervals(
+    estimates: Sequence[tuple[float, float, float]], axis: str, colour: str, *, thin: bool = False
+) -> dict[str, Any]:
+    """A trace of points with bars, from each value with its low and high end."""
+    value, low, high = np.transpose(estimates)
+    bars = {"array": (high - value).clip(0), "arrayminus": (value - low).clip(0), "width": 0}
+    return {
+        axis: value,
+        f"error_{axis}": bars | {"color": colour, "thickness": 1 if thin else 2.5},
+        "mode": "markers",
+        "marker": {"color": colour, "size": 4 if thin else 8},
+    }
+
+
+def rows_chart(traces: Sequence[dict[str, Any]], names: Sequence[str], axis: str) -> go.Figure:
+    """Rows are placed by number, from the bottom, so that a name like 2024 or 1/2 stays a name."""
+    named = names if len(names) <= MOST_NAMED else []
+    figure = chart(traces, x=axis, height=130 + _ROW_HEIGHT * (len(named) or MOST_NAMED // 3))
+    return figure.update_yaxes(
+        tickvals=list(range(len(named))),
+        ticktext=chart_names(named),
+        range=[-0.7, len(names) - 0.3],
+        showgrid=False,
+        zeroline=False,
     )
 
 

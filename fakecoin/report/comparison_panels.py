@@ -1,10 +1,10 @@
 """A comparison as charts and HTML tables, each with its note."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import plotly.graph_objects as go
+from markupsafe import Markup
 
 from fakecoin.detect import Judgement, get_detector
 from fakecoin.detect.baselines.base import Baseline
@@ -13,6 +13,7 @@ from fakecoin.detect.calibration import LEVELS, MAIN_LEVEL
 from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, Estimate, MethodResult
 from fakecoin.report import charts, colours, html
 from fakecoin.report import comparison as wording
+from fakecoin.report.panels import Panel
 from fakecoin.wording import chance_text
 
 if TYPE_CHECKING:
@@ -35,14 +36,6 @@ _STUDIES = {
     "illinois_class": "Students",
     "illinois_eoh": "Fake Randomness project",
 }
-
-
-@dataclass(frozen=True)
-class Panel:
-    note: str
-    figure: go.Figure | None = None
-    table: str = ""
-    """HTML."""
 
 
 def featured(comparison: Comparison, length: str) -> dict[str, str]:
@@ -259,10 +252,8 @@ def _level_text(level: float) -> str:
 
 
 def _verdict(method: str, judgement: Judgement) -> object:
-    detector, word = (
-        get_detector(method),
-        wording.verdict_words(judgement.verdict, judgement.caught_at),
-    )
+    detector = get_detector(method)
+    word = wording.verdict_words(judgement.verdict, judgement.caught_at)
     if judgement.verdict == "too short" or judgement.score is None:
         why = ""
     elif method == "varga":
@@ -282,7 +273,7 @@ def _ranked(
     heading: str,
     shares: Mapping[str, tuple[Estimate, Estimate | None]],
     decimals: int,
-) -> str:
+) -> Markup:
     """Each method's share as a bar, highest first, and its gap to the learned filter."""
     colour = featured(comparison, length)
     rows = [
@@ -294,7 +285,7 @@ def _ranked(
         for method, (share, behind) in sorted(shares.items(), key=lambda one: -one[1][0]["value"])
     ]
     gap = "Gap to learned filter" if any(behind for _, behind in shares.values()) else ""
-    return str(html.table(name, ["Method", heading, gap], rows))
+    return html.table(name, ["Method", heading, gap], rows)
 
 
 def _lines(

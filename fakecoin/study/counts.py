@@ -1,10 +1,10 @@
 """A study boiled down to counts, which is all that the models need."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Literal, Self, TypeAlias, get_args
+from typing import Literal, Self, TypeAlias, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ NATURAL_GROUPING: dict[Outcome, Grouping] = {"same_side": "tossers", "heads": "c
 FROM_HEADS, FROM_TAILS, NO_START, NO_FACE = range(4)
 """What is known of a toss. The first three count heads and tails, the last same and other side."""
 
+_Key = TypeVar("_Key", bound=Hashable)
 _TALLY_COUNTS = attrgetter(*(field.name for field in fields(Tally)[2:]))
 
 
@@ -117,11 +118,17 @@ def count(study: Study, *, batch: int | None = None) -> Counts:
     tallied = np.array(list(map(_TALLY_COUNTS, study.tallies)), dtype=np.int64).reshape(-1, 4, 2)
     records: list[Trial | Tally] = [*trials, *study.tallies]
     repeats = np.concatenate([pieces, np.ones(len(tallied), dtype=np.int64)])
-    tossers, tosser = _numbered([record.tosser for record in records])
-    coins, coin = _numbered([record.coin for record in records])
+    tossers, tosser = numbered([record.tosser for record in records])
+    coins, coin = numbered([record.coin for record in records])
     table = np.concatenate([table, tallied])
     counts = Counts(tossers, coins, tosser.repeat(repeats), coin.repeat(repeats), table)
     return counts.select(counts.sizes > 0)
+
+
+def numbered(keys: Sequence[_Key]) -> tuple[tuple[_Key, ...], Ints]:
+    """The distinct keys, and each key's place among them."""
+    places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    return tuple(places), np.array([places[key] for key in keys], dtype=np.int64)
 
 
 def sum_by(group: Ints, values: Ints, groups: int) -> Ints:
@@ -158,11 +165,6 @@ def _count_trials(trials: Sequence[Trial], batch: int | None) -> tuple[Ints, Int
     piece = (np.arange(len(hit)) + padding.repeat(lengths)) // batch
     places = (piece * 8 + known * 2 + (hit == 0))[hit != UNKNOWN]
     return pieces, np.bincount(places, minlength=pieces.sum() * 8).reshape(-1, 4, 2)
-
-
-def _numbered(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
-    places = {name: place for place, name in enumerate(dict.fromkeys(names))}
-    return tuple(places), np.array([places[name] for name in names], dtype=np.int64)
 
 
 def _in_use(names: Sequence[str], places: Ints) -> tuple[tuple[str, ...], Ints]:

@@ -27,11 +27,11 @@ STRONG = math.log(10)
 """The log Bayes factor at which we call a question answered."""
 
 Claim: TypeAlias = Literal["same_side", "heads", "tossers", "coins"]
-Model: TypeAlias = frozenset[Claim]
-"""The claims that a model makes."""
+Claims: TypeAlias = frozenset[Claim]
+"""A model, by the claims that it makes."""
 
 CLAIMS: tuple[Claim, ...] = get_args(Claim)
-THESIS_MODELS: dict[str, Model] = {
+THESIS_MODELS: dict[str, Claims] = {
     "null": frozenset(),
     "simple": frozenset({"same_side"}),
     "tossers": frozenset({"same_side", "tossers"}),
@@ -51,7 +51,7 @@ class DistinctModel(NamedTuple):
 class Evidence:
     """Models of equal prior weight, after the tosses."""
 
-    log_evidence: Mapping[Model, float]
+    log_evidence: Mapping[Claims, float]
     testable: frozenset[Claim]
     """The claims that these tosses can speak to."""
     twins: tuple[tuple[Claim, Claim], ...]
@@ -70,12 +70,12 @@ class Evidence:
             sides[model.isdisjoint(claims)].append(log_evidence)
         return _log_mean(sides[False]) - _log_mean(sides[True]) if sides[False] else 0.0
 
-    def among(self, kept: Callable[[Model], bool]) -> "Evidence":
+    def among(self, kept: Callable[[Claims], bool]) -> "Evidence":
         logs = {model: log for model, log in self.log_evidence.items() if kept(model)}
         return replace(self, log_evidence=logs)
 
     @property
-    def claims(self) -> Model:
+    def claims(self) -> Claims:
         """Those that any of the models makes."""
         return frozenset().union(*self.log_evidence)
 
@@ -143,8 +143,8 @@ def thesis_log_evidence(counts: Counts, priors: Priors = THESIS) -> dict[str, fl
 
 
 def _weigh(
-    counts: Counts, models: Iterable[Model], priors: Priors, differing: Mapping[Grouping, Outcome]
-) -> dict[Model, float]:
+    counts: Counts, models: Iterable[Claims], priors: Priors, differing: Mapping[Grouping, Outcome]
+) -> dict[Claims, float]:
     """A model's evidence is a weighted sum over the components of its priors for the means."""
     fitter, logs = Fitter(counts), {}
     for model in models:

@@ -85,7 +85,7 @@ class _Expansion(NamedTuple):
     """Its columns for the means."""
 
 
-class _Fit(NamedTuple):
+class _Gaussian(NamedTuple):
     """The normal posterior that an expansion gives."""
 
     mode: Floats
@@ -167,7 +167,7 @@ class LogisticModel:
             mixtures.append(Mixture(weights[:, part], centres, (own + borrowed)[:, part] + shared))
         return mixtures
 
-    def _skew(self, fit: _Fit, effect_variances: Floats) -> Floats:
+    def _skew(self, fit: _Gaussian, effect_variances: Floats) -> Floats:
         """From the mode to the posterior mean, to first order in the third derivatives."""
         variances = sum(self._logits(axis) ** 2 for axis in fit.axes.T)
         for effect, part in zip(self._effects, self._places, strict=True):
@@ -200,12 +200,12 @@ class LogisticModel:
                 score[part] -= information[part] * _median(fit.mode[part], weights)
         return information, score
 
-    def _given_the_rest(self, fit: _Fit, precision: Floats) -> tuple[Floats, Floats]:
+    def _given_the_rest(self, fit: _Gaussian, precision: Floats) -> tuple[Floats, Floats]:
         """Each effect's log likelihood, as ``score × x − information × x² / 2``."""
         information = self._expansion.second[: self._size]
         return information, (information + precision) * fit.mode[: self._size]
 
-    def _settled(self, precision: Floats) -> _Fit:
+    def _settled(self, precision: Floats) -> _Gaussian:
         while not self._is_trusted(fit := self._fit(precision)):
             move = fit.mode - self._expansion.centre
             # With this damping a Newton step on a logistic likelihood always goes uphill.
@@ -254,7 +254,7 @@ class LogisticModel:
         values = weight * wide.sign * narrow.sign
         return coupling_matrix(wide.group, narrow.group, values, (wide.groups, narrow.groups))
 
-    def _fit(self, precision: Floats) -> _Fit:
+    def _fit(self, precision: Floats) -> _Gaussian:
         """Integrate the effects out, and then the means."""
         at, size = self._expansion, len(precision)
         effects = at.effects.factorise(precision)
@@ -276,9 +276,9 @@ class LogisticModel:
         volume = np.log(precision).sum() - effects.log_determinant
         volume += np.log(2 * math.pi * root.diagonal() ** 2).sum()
         log_evidence = at.value + (height + volume) / 2 + special.log_ndtr(-cut)
-        return _Fit(mode, float(log_evidence - self._log_normaliser), axes, cut, effects)
+        return _Gaussian(mode, float(log_evidence - self._log_normaliser), axes, cut, effects)
 
-    def _is_trusted(self, fit: _Fit) -> bool:
+    def _is_trusted(self, fit: _Gaussian) -> bool:
         at = self._expansion
         move = np.abs(fit.mode - at.centre)
         return bool(
@@ -294,7 +294,7 @@ class LogisticModel:
         terms = (5 / 24 * at.third[:size] ** 2 * variance - at.fourth[:size] / 8) * variance**2
         return float(_LARGEST_TERM * np.tanh(terms / _LARGEST_TERM).sum())
 
-    def _mean_corrections(self, fit: _Fit) -> float:
+    def _mean_corrections(self, fit: _Gaussian) -> float:
         means = fit.axes.shape[1]
         return sum(
             self._quadrature_correction(axis, fit.cut if place == means - 1 else -math.inf)

@@ -1,11 +1,11 @@
 """How much the same-side evidence depends on the priors, and on any one tosser."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from fakecoin.progress import Progress, ignore, tracked
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import Counts
 from fakecoin.study.evidence import weigh_evidence
@@ -24,11 +24,6 @@ class SameSideEvidence(NamedTuple):
     """As if all tossers were alike, which overstates it when they are not."""
 
 
-class WithoutTosser(NamedTuple):
-    name: str
-    log_bayes_factor: float
-
-
 def quick_priors(analysis: Analysis) -> Priors:
     """For refitting many times. Coins count as alike, unless the tosses favour their differing."""
     if (analysis.evidence.log_bayes_factor("coins") or 0) > 0:
@@ -42,32 +37,36 @@ def same_side_evidence(counts: Counts, priors: Priors) -> SameSideEvidence:
     return SameSideEvidence(evidence.for_any("same_side"), pooled.for_any("same_side"))
 
 
-def by_expected_bias(analysis: Analysis) -> Iterator[SameSideEvidence]:
+def by_expected_bias(
+    analysis: Analysis, progress: Progress = ignore
+) -> dict[float, SameSideEvidence]:
     """For each of EXPECTED_BIASES, the distances from 50% that the prior expects."""
-    counts, priors = analysis.counts.merged(), quick_priors(analysis)
-    for bias in EXPECTED_BIASES:
-        yield same_side_evidence(
-            counts, replace(priors, same_side=priors.same_side.expecting(bias))
-        )
+    counts, priors, found = analysis.counts.merged(), quick_priors(analysis), {}
+    for bias in tracked(EXPECTED_BIASES, progress):
+        prior = priors.same_side.expecting(bias)
+        found[bias] = same_side_evidence(counts, replace(priors, same_side=prior))
+    return found
 
 
-def by_expected_spread(analysis: Analysis) -> Iterator[SameSideEvidence]:
+def by_expected_spread(
+    analysis: Analysis, progress: Progress = ignore
+) -> dict[float, SameSideEvidence]:
     """For each of EXPECTED_SPREADS between tossers, in logits."""
-    counts, priors = analysis.counts.merged(), quick_priors(analysis)
-    for spread in EXPECTED_SPREADS:
+    counts, priors, found = analysis.counts.merged(), quick_priors(analysis), {}
+    for spread in tracked(EXPECTED_SPREADS, progress):
         prior = priors.tossers and replace(priors.tossers, scale=spread, any_size=0)
-        yield same_side_evidence(counts, replace(priors, tossers=prior))
+        found[spread] = same_side_evidence(counts, replace(priors, tossers=prior))
+    return found
 
 
-def leaving_each_out(analysis: Analysis) -> Iterator[WithoutTosser]:
-    """Without each tosser in turn: at most MOST_LEFT_OUT, those furthest from the rest first."""
-    counts, priors = analysis.counts.merged(), quick_priors(analysis)
-    if counts.groups_that_tell("same_side", "tossers") < 2:
-        return
+def leaving_each_out(analysis: Analysis, progress: Progress = ignore) -> dict[str, float]:
+    """The log Bayes factor without each of the MOST_LEFT_OUT tossers furthest from the rest."""
+    counts, priors, found = analysis.counts.merged(), quick_priors(analysis), {}
     hits, tosses = counts.totals("same_side", "tossers")
-    told = np.flatnonzero(tosses)
+    if len(told := np.flatnonzero(tosses)) < 2:
+        return {}
     surprise = np.abs(hits[told] - tosses[told] * hits.sum() / tosses.sum()) / np.sqrt(tosses[told])
-    for place in told[np.argsort(-surprise, kind="stable")[:MOST_LEFT_OUT]]:
+    for place in tracked(told[np.argsort(-surprise, kind="stable")[:MOST_LEFT_OUT]], progress):
         others = counts.select(counts.tosser != place)
-        evidence = same_side_evidence(others, priors)
-        yield WithoutTosser(counts.tossers[place], evidence.allowing_differences)
+        found[counts.tossers[place]] = same_side_evidence(others, priors).allowing_differences
+    return found

@@ -1,10 +1,10 @@
 """A study over time: the evidence as tosses accumulate, and the rate against practice."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from fakecoin.progress import Progress, ignore, tracked
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import OUTCOMES, Counts, count
 from fakecoin.study.data import Study
@@ -21,11 +21,6 @@ _LEAST_STAGE = 50
 """A stage of practice has about this many tosses or more."""
 
 
-class Checkpoint(NamedTuple):
-    tosses: int
-    evidence: SameSideEvidence
-
-
 class PracticeStage(NamedTuple):
     """The tosses that were their tosser's ``first`` to ``last``."""
 
@@ -35,15 +30,17 @@ class PracticeStage(NamedTuple):
     rate: RateEstimate
 
 
-def accumulating_evidence(analysis: Analysis) -> Iterator[Checkpoint]:
-    """Up to CHECKPOINTS evenly spaced readings. Trials come by date or file order, then tallies."""
-    counts = _in_time(analysis)
-    priors = quick_priors(analysis)
+def accumulating_evidence(
+    analysis: Analysis, progress: Progress = ignore
+) -> dict[int, SameSideEvidence]:
+    """By the tosses so far, evenly spaced. Trials come by date or file order, then tallies."""
+    counts, priors = _in_time(analysis.kept), quick_priors(analysis)
     so_far = counts.sizes.cumsum()
     wanted = np.linspace(0, so_far[-1], CHECKPOINTS + 1)[1:]
-    for last in np.unique(np.searchsorted(so_far, wanted)):
-        early = counts.select(slice(last + 1))
-        yield Checkpoint(int(so_far[last]), same_side_evidence(early, priors))
+    return {0: SameSideEvidence(0, 0)} | {
+        int(so_far[last]): same_side_evidence(counts.select(slice(last + 1)), priors)
+        for last in tracked(np.unique(np.searchsorted(so_far, wanted)), progress)
+    }
 
 
 def practice(analysis: Analysis) -> list[PracticeStage]:
@@ -51,7 +48,7 @@ def practice(analysis: Analysis) -> list[PracticeStage]:
 
     Tallies have no order and are left out.
     """
-    counts = _in_time(analysis, tallies=False)
+    counts = _in_time(Study(analysis.kept.trials))
     told, sizes = counts.outcomes("same_side").sum(axis=1), counts.sizes
     if not told.any():
         return []
@@ -83,7 +80,6 @@ def _same_side_rate(counts: Counts, analysis: Analysis) -> RateEstimate:
     return shrunken(fit, ("same_side", "tossers")).typical
 
 
-def _in_time(analysis: Analysis, *, tallies: bool = True) -> Counts:
-    study = analysis.kept if tallies else Study(analysis.kept.trials)
+def _in_time(study: Study) -> Counts:
     tosses = sum(len(trial.landings) for trial in study.trials)
     return count(study, batch=1 + tosses // _BATCHES)

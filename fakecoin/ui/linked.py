@@ -3,7 +3,7 @@
 Streamlit's ``bind`` keeps the two in step, but drops a bad value in silence.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -65,6 +65,24 @@ class Choice(Generic[Option]):
     def menu(self, label: str, **options: Any) -> Option:
         index = self.options.index(self.default)
         chosen: Option = st.selectbox(label, self.options, index, **self._bound, **options)
+        return chosen
+
+    def labelled(
+        self, widget: Any, label: str, labels: Mapping[Option, str], **options: Any
+    ) -> Option:
+        """Pills or segments whose ``labels`` are not what the address holds, as ``bind`` needs."""
+        key, asked = f"{self.key}_{label}", st.query_params.get(self.key)
+        st.session_state[key] = chosen = next((one for one in labels if one == asked), self.default)
+        widget(
+            label,
+            list(labels),
+            format_func=labels.get,
+            required=True,
+            key=key,
+            on_change=lambda: st.query_params.update({self.key: st.session_state[key]}),
+            wrap=True,
+            **options,
+        )
         return chosen
 
     def complaint(self, text: str) -> str | None:

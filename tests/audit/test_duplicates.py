@@ -10,8 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from fakecoin.study.audit import audit_study
 from fakecoin.study.audit.chance import log_neighbours
-from fakecoin.study.audit.duplicates import find_duplicates, matching_windows
-from fakecoin.study.audit.near_copies import find_near_copies
+from fakecoin.study.audit.duplicates import find_duplicates, find_near_copies, matching_windows
 from fakecoin.study.audit.stretches import join_short
 from fakecoin.study.data import Study
 from tests.audit.studies import honest, tossed, trial

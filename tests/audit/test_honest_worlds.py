@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fakecoin.report.audit_exports import audit_json
+from fakecoin.report.audit import audit_json
 from fakecoin.study.audit import audit_study, findings
 from fakecoin.study.data import UNKNOWN, Study
 from tests.audit.studies import honest, tossed, trial

@@ -9,9 +9,9 @@ from rapidfuzz.distance import Levenshtein
 from scipy import integrate, stats
 
 from fakecoin.errors import InputError
+from fakecoin.report.audit import describe_outcome
 from fakecoin.study.audit.alignment import GAP, MAX_ALIGNED, align
 from fakecoin.study.audit.error_rates import Lean, Rate, count_errors
-from fakecoin.study.audit.findings import describe_outcome
 from fakecoin.study.audit.recoding import match_recodings
 from fakecoin.study.data import UNKNOWN
 from tests.audit.studies import honest, startless, tossed, trial

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from fakecoin.files.export import study_to_csv
 from fakecoin.flips import to_text
-from fakecoin.report.audit_exports import audit_json
+from fakecoin.report.audit import audit_json, describe_outcome
 from fakecoin.report.audit_figures import error_rates_chart, tossers_chart
 from fakecoin.study.audit import audit_study, findings, trials_to_recode
-from fakecoin.study.audit.findings import describe_outcome
 from fakecoin.study.data import Study
 from fakecoin.study.simulated import simulated_study
 from tests.audit.studies import honest, startless, trial
@@ -101,8 +100,9 @@ def test_long_names_stay_apart_on_the_charts(rng):
     audit = audit_study(Study(tuple(trials)), trials)
     for figure in tossers_chart(audit.screenings), error_rates_chart(audit.errors):
         (trace,) = figure.data
-        assert sorted(tick[-3:] for tick in trace.y[-3:]) == ["r 0", "r 1", "r 2"]
-        assert max(map(len, trace.y)) < 25
+        ticks = figure.layout.yaxis.ticktext
+        assert sorted(tick[-3:] for tick in ticks[:3]) == ["r 0", "r 1", "r 2"]
+        assert max(map(len, ticks)) < 25
         assert trace.hovertext[-1].startswith("Statistics 101, the Monday class, Tosser")
 
 

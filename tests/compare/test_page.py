@@ -102,9 +102,9 @@ def test_the_last_game_is_judged():
 
 
 def test_a_link_to_no_view_opens_the_recorded_benchmark():
-    text = text_of(open_page(view="x"))
-    assert "does not exist" in text
-    assert "real people" in text
+    page = open_page(view="x")
+    assert "This link is damaged" in page.warning[0].value
+    assert "real people" in text_of(page)
 
 
 def test_a_link_to_sequences_in_another_browser_says_so():

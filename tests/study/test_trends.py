@@ -47,12 +47,12 @@ def test_totals_have_no_practice():
 def test_evidence_accumulates_in_order_and_ends_at_the_whole():
     study = Study((trial("A", 1, "TH" * 120), trial("B", 1, "HHHHTTTT" * 120)))
     analysis = Analysis(study)
-    points = list(trends.accumulating_evidence(analysis))
-    assert [point.tosses for point in points] == list(range(50, 1201, 50))
+    by_tosses = trends.accumulating_evidence(analysis)
+    assert list(by_tosses) == list(range(0, 1201, 50))
     # The tosses that turn over count for a bias, until those that repeat cancel them.
-    assert points[3].evidence.pooled > 50 > 0 > points[13].evidence.pooled
-    assert points[-1].evidence.pooled > 10
-    assert points[-1].evidence.allowing_differences == analysis.evidence.for_any("same_side")
+    assert by_tosses[200].pooled > 50 > 0 > by_tosses[700].pooled
+    assert by_tosses[1200].pooled > 10
+    assert by_tosses[1200].allowing_differences == analysis.evidence.for_any("same_side")
 
 
 def test_ignoring_coins_hardly_moves_the_same_side_evidence():
@@ -68,13 +68,13 @@ def test_ignoring_coins_hardly_moves_the_same_side_evidence():
 @pytest.mark.parametrize("priors", [DEFAULT, FOLLOW_UP])
 def test_the_best_prior_is_the_one_that_expects_the_truth(priors):
     analysis = Analysis(same_side_study(*[(5300, 10_000)] * 8), priors=priors)
-    evidence = [each.pooled for each in sensitivity.by_expected_bias(analysis)]
-    assert sensitivity.EXPECTED_BIASES[np.argmax(evidence)] == 0.03
+    evidence = sensitivity.by_expected_bias(analysis)
+    assert max(evidence, key=lambda bias: evidence[bias].pooled) == 0.03
 
 
 def test_leaving_each_out_is_the_analysis_without_them():
     study = same_side_study((510, 1000), (620, 1000), (495, 1000))
-    first, *_ = results = list(sensitivity.leaving_each_out(Analysis(study)))
-    assert (len(results), first.name) == (3, "1")
+    without = sensitivity.leaving_each_out(Analysis(study))
+    assert (len(without), next(iter(without))) == (3, "1")
     expected = Analysis(study, left_out=("1",)).evidence.log_bayes_factor("same_side")
-    assert first.log_bayes_factor == pytest.approx(expected, abs=0.005)
+    assert without["1"] == pytest.approx(expected, abs=0.005)

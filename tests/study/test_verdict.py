@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fakecoin.errors import InputError
+from fakecoin.report.study import tables
 from fakecoin.report.study.exports import analysis_json
 from fakecoin.report.study.sentences import reasons
-from fakecoin.report.study.tables import claims_table
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.data import Tally
 from fakecoin.study.evidence import STRONG
@@ -90,7 +90,7 @@ def test_a_coin_that_favours_heads_has_no_same_side_bias():
     assert logs["same_side"] < 0 < 500 < logs["heads"]
     assert estimates["same_side"]["typical"]["value"] == pytest.approx(0.5, abs=0.001)
     assert result["tossers"][0]["same_side_estimate"] == estimates["same_side"]["typical"]
-    in_table = [row[1] for row in claims_table(analysis).rows[:2]]
+    in_table = [row[1] for row in tables.claims(analysis).rows[:2]]
     assert in_table == [odds(logs["same_side"]), odds(logs["heads"])]
     assert all(words in said(analysis) for words in [*in_table, "That count misleads"])
 

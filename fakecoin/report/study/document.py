@@ -1,29 +1,25 @@
 """One HTML file with all of a study's results. It needs no network, and may use none."""
 
-from functools import partial
 from itertools import product
 
 import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from fakecoin.progress import Progress, ignore, steps
+from fakecoin.report.audit import CAUTION, describe_scope
 from fakecoin.report.charts import download_buttons, download_script
 from fakecoin.report.html import TEMPLATES
-from fakecoin.report.study import panels, sentences
-from fakecoin.report.study.panels import Progress, StudyPanel
+from fakecoin.report.panels import Panel
+from fakecoin.report.study import panels, sentences, tables
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.audit import Audit, findings
-from fakecoin.study.audit.findings import CAUTION, describe_scope
 from fakecoin.study.counts import GROUPINGS, OUTCOMES
 from fakecoin.study.verdict import verdict
 
 
 def html_report(
-    analysis: Analysis,
-    *,
-    source: str,
-    audit: Audit | None,
-    progress: Progress = lambda _: None,
+    analysis: Analysis, *, source: str, audit: Audit | None, progress: Progress = ignore
 ) -> str:
     """``source`` says where the tosses come from, and whether they are simulated.
 
@@ -46,22 +42,20 @@ def html_report(
     )
 
 
-def _sections(analysis: Analysis, progress: Progress) -> dict[str, list[StudyPanel]]:
+def _sections(analysis: Analysis, progress: Progress) -> dict[str, list[Panel]]:
     """A panel that only says what these tosses cannot show has no place in a report."""
-    rates = [
-        panels.overall(analysis),
-        *(panels.prior_and_posterior(analysis, outcome) for outcome in OUTCOMES),
-        *(panels.rates(analysis, *view) for view in product(OUTCOMES, GROUPINGS)),
-    ]
-    tables = panels.claims, panels.models, panels.thesis_models, panels.binomial_tests
-    sections = {"Rates": rates, "Evidence": [make(analysis) for make in tables]}
-    slow = [(heading, make) for heading, makers in panels.SLOW_PANELS.items() for make in makers]
-
-    def within(place: int, share: float) -> None:
-        progress((place + share) / len(slow))
-
-    for place, (heading, make) in enumerate(slow):
-        sections.setdefault(heading, []).append(make(analysis, partial(within, place)))
+    sections = {
+        "Rates": [
+            tables.overall(analysis).panel(),
+            *(panels.prior_and_posterior(analysis, outcome) for outcome in OUTCOMES),
+            *(panels.rates(analysis, *view) for view in product(OUTCOMES, GROUPINGS)),
+        ],
+        "Evidence": [table.panel() for table in tables.evidence(analysis)],
+    }
+    if analysis.tells("same_side"):
+        slow = {(title, make): 1 for title, makers in panels.SLOW_PANELS.items() for make in makers}
+        for (title, make), report in steps(progress, slow):
+            sections.setdefault(title, []).append(make(analysis, report))
     shown = {title: [p for p in made if p.figure or p.table] for title, made in sections.items()}
     return {title: made for title, made in shown.items() if made}
 

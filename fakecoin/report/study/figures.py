@@ -2,26 +2,23 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from fakecoin.report import colours
-from fakecoin.report.charts import chart, chart_names, chart_text
+from fakecoin.report.charts import MOST_NAMED, chart, chart_text, intervals, rows_chart
 from fakecoin.study.analysis import GroupRate
-from fakecoin.study.estimates import RateEstimate, Shrunken
+from fakecoin.study.estimates import Shrunken
 from fakecoin.study.evidence import STRONG
 from fakecoin.study.planning import Plan
 from fakecoin.study.priors import RatePrior
-from fakecoin.study.sensitivity import SameSideEvidence, WithoutTosser
+from fakecoin.study.sensitivity import SameSideEvidence
 from fakecoin.study.trends import PracticeStage
 from fakecoin.wording import counted, odds, power_of_ten, shown_name
 
-MOST_NAMED = 60
-"""Past this many rows a forest plot names them only on hover."""
-_ROW_HEIGHT = 24
 _LONGEST_ON_HOVER = 200
 _FAIR_LINE = {"color": colours.NEUTRAL, "width": 1, "dash": "dash"}
 _GREY = colours.faded(colours.NEUTRAL, 0.7)
@@ -40,12 +37,12 @@ def forest(rates: Sequence[GroupRate], axis: str) -> go.Figure:
     is_crowded = len(rates) > MOST_NAMED
     shared = {"hovertext": texts, **_TEXT_ON_HOVER}
     traces = [
-        _intervals([rate.observed for rate in rates], "x", _GREY, thin=True)
+        intervals([rate.observed for rate in rates], "x", _GREY, thin=True)
         | {"name": "Observed", "y": rows + 0.18, **shared},
-        _intervals([rate.shrunken for rate in rates], "x", colours.ACCENT, thin=is_crowded)
+        intervals([rate.shrunken for rate in rates], "x", colours.ACCENT, thin=is_crowded)
         | {"name": "Estimate", "y": rows - 0.12, **shared},
     ]
-    figure = _rows_chart(traces, [rate.name for rate in rates], axis)
+    figure = rows_chart(traces, [rate.name for rate in rates], axis)
     return _as_rate_axis(figure, "x")
 
 
@@ -79,13 +76,9 @@ def prior_and_posterior(prior: RatePrior, shrunken: Shrunken, axis: str) -> go.F
 
 
 def evidence_curves(
-    places: Sequence[float],
-    evidence: Sequence[SameSideEvidence],
-    axis: str,
-    *,
-    pooled: bool = True,
+    evidence: Mapping[Any, SameSideEvidence], axis: str, *, pooled: bool = True
 ) -> go.Figure:
-    allowing, alike = zip(*evidence, strict=True)
+    places, (allowing, alike) = list(evidence), zip(*evidence.values(), strict=True)
     curves = {"Allowing for differences": (allowing, {"color": colours.ACCENT, "width": 3})}
     if pooled:
         curves["As if tossers were alike"] = alike, {"color": colours.NEUTRAL, "dash": "dot"}
@@ -103,7 +96,7 @@ def with_log_axis(figure: go.Figure) -> go.Figure:
 
 
 def practice_chart(stages: Sequence[PracticeStage]) -> go.Figure:
-    trace = _intervals([stage.rate for stage in stages], "y", colours.ACCENT) | {
+    trace = intervals([stage.rate for stage in stages], "y", colours.ACCENT) | {
         "x": [(stage.first + stage.last) / 2 for stage in stages],
         "hovertext": [
             f"Tosses {first:,} to {last:,} of {counted(tossers, 'tosser')}<br>{rate}"
@@ -115,10 +108,10 @@ def practice_chart(stages: Sequence[PracticeStage]) -> go.Figure:
     return _as_rate_axis(figure.update_xaxes(rangemode="tozero", tickformat=","), "y")
 
 
-def left_out_chart(results: Sequence[WithoutTosser], everyone: float) -> go.Figure:
-    """``everyone`` is the log Bayes factor with nobody left out."""
-    results = sorted(results, key=lambda result: -result.log_bayes_factor)
-    logs = [result.log_bayes_factor for result in results]
+def left_out_chart(without: Mapping[str, float], everyone: float) -> go.Figure:
+    """From the log Bayes factors without each tosser, and with nobody left out."""
+    results = sorted(without.items(), key=lambda result: -result[1])
+    names, logs = zip(*results, strict=True)
     trace = {
         "name": "Without this tosser",
         "x": _squeezed(logs),
@@ -136,8 +129,7 @@ def left_out_chart(results: Sequence[WithoutTosser], everyone: float) -> go.Figu
         "line": _FAIR_LINE,
         "hoverinfo": "skip",
     }
-    names = [result.name for result in results]
-    figure = _rows_chart([trace, line], names, "Evidence for a same-side bias")
+    figure = rows_chart([trace, line], names, "Evidence for a same-side bias")
     return _as_evidence_axis(figure, "x", [*logs, everyone])
 
 
@@ -161,32 +153,6 @@ def chance_curve(plan: Plan) -> go.Figure:
     ticks = [step * 10**power for power in range(8) for step in (1, 3)]
     figure.update_xaxes(type="log", tickvals=ticks, tickformat=",")
     return figure.update_yaxes(tickformat=".0%", range=[0, 1.02]).update_layout(showlegend=False)
-
-
-def _intervals(
-    estimates: Sequence[RateEstimate], axis: str, colour: str, *, thin: bool = False
-) -> dict[str, Any]:
-    value, low, high = np.transpose(estimates)
-    bars = {"array": (high - value).clip(0), "arrayminus": (value - low).clip(0), "width": 0}
-    return {
-        axis: value,
-        f"error_{axis}": bars | {"color": colour, "thickness": 1 if thin else 2.5},
-        "mode": "markers",
-        "marker": {"color": colour, "size": 4 if thin else 8},
-    }
-
-
-def _rows_chart(traces: Sequence[dict[str, Any]], names: Sequence[str], axis: str) -> go.Figure:
-    """Rows are placed by number, so that a name like 2024 or 1/2 stays a name."""
-    named = names if len(names) <= MOST_NAMED else []
-    figure = chart(traces, x=axis, height=130 + _ROW_HEIGHT * (len(named) or MOST_NAMED // 3))
-    return figure.update_yaxes(
-        tickvals=list(range(len(named))),
-        ticktext=chart_names(named),
-        range=[-0.7, len(names) - 0.3],
-        showgrid=False,
-        zeroline=False,
-    )
 
 
 def _label(name: str) -> str:

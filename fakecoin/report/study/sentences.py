@@ -9,7 +9,7 @@ from fakecoin.study.evidence import CLAIMS, STRONG, Claim
 from fakecoin.study.planning import Plan
 from fakecoin.study.priors import DEFAULT, EXCEPTION_VARIANCE, FOLLOW_UP, Priors, SpreadPrior
 from fakecoin.study.verdict import StudyVerdict
-from fakecoin.wording import counted, odds, shown_name, strength
+from fakecoin.wording import counted, listed, odds, shown_name, strength
 
 CLAIM_WORDS: dict[Claim, str] = {
     "same_side": "Same-side bias",
@@ -32,6 +32,7 @@ THESIS_MODEL_WORDS = {
 }
 OUTCOME_WORDS: dict[Outcome, str] = {"same_side": "Same side", "heads": "Heads"}
 GROUP_WORDS: dict[Grouping, str] = {"tossers": "tosser", "coins": "coin"}
+TRY_ANOTHER = "The simulated study shows how it would look."
 
 _TWIN_WORDS: dict[tuple[Claim, ...], str] = {
     ("same_side", "heads"): "Same-side or face bias",
@@ -55,6 +56,10 @@ def question_words(claims: tuple[Claim, ...]) -> str:
     return _TWIN_WORDS.get(claims) or CLAIM_WORDS[claims[0]]
 
 
+def untold(outcome: Outcome) -> str:
+    return f"This {UNTESTABLE_WORDS[outcome]}, which these tosses lack. {TRY_ANOTHER}"
+
+
 def describe_model(affirmed: Iterable[tuple[Claim, ...]]) -> str:
     """
     >>> describe_model([("same_side",), ("tossers", "coins")])
@@ -64,12 +69,13 @@ def describe_model(affirmed: Iterable[tuple[Claim, ...]]) -> str:
 
 
 def describe_priors(priors: Priors, claims: Container[Claim] = CLAIMS) -> str:
-    *others, last = (
-        f"{prior} for {noun}"
-        for claim, noun in _PARAMETER_WORDS.items()
-        if claim in claims and (prior := getattr(priors, claim))
+    return listed(
+        [
+            f"{prior} for {noun}"
+            for claim, noun in _PARAMETER_WORDS.items()
+            if claim in claims and (prior := getattr(priors, claim))
+        ]
     )
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def reasons(analysis: Analysis, judged: StudyVerdict) -> list[str]:

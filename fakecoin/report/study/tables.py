@@ -1,80 +1,34 @@
-"""A study's results as tables, for the page, the command line and the downloads."""
+"""A study's results as tables, each with its note. One that has nothing to say has no rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING
 
-from markupsafe import Markup
-
-from fakecoin.report import html
-from fakecoin.report.study.sentences import (
-    CLAIM_WORDS,
-    GROUP_WORDS,
-    OUTCOME_WORDS,
-    THESIS_MODEL_WORDS,
-    UNTESTABLE_WORDS,
-    describe_model,
-    question_words,
-)
+from fakecoin.report.panels import HUNDREDTHS, TENTHS, TEXT, WHOLE, Cell, Table
+from fakecoin.report.study import sentences
+from fakecoin.report.study.sentences import GROUP_WORDS, OUTCOME_WORDS, describe_priors
 from fakecoin.study.analysis import Analysis
-from fakecoin.study.counts import Grouping, Outcome
+from fakecoin.study.counts import NATURAL_GROUPING, Grouping, Outcome
 from fakecoin.study.estimates import RateEstimate, binomial_test
 from fakecoin.study.evidence import CLAIMS
 from fakecoin.wording import odds, shown_name, strength
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Cell = str | float | None
-
 _LEAST_P = 1e-300
-_RATE_COLUMNS = {
-    "Tosses": 0,
-    "Observed %": 2,
-    "Observed from": 2,
-    "Observed to": 2,
-    "Estimate %": 2,
-    "Estimate from": 2,
-    "Estimate to": 2,
-}
+_RATE_COLUMNS = {"Tosses": WHOLE} | dict.fromkeys(
+    ["Observed %", "Observed from", "Observed to", "Estimate %", "Estimate from", "Estimate to"],
+    HUNDREDTHS,
+)
 
 
-@dataclass(frozen=True)
-class ResultTable:
-    title: str
-    columns: Mapping[str, int | None]
-    """Each heading with the decimals to show, or None for text."""
-    rows: Sequence[Sequence[Cell]]
-
-    def frame(self) -> "pd.DataFrame":
-        import pandas as pd  # It is slow to import, and the verdict need not wait for it.
-
-        return pd.DataFrame(list(self.rows), columns=list(self.columns))
-
-    def text_rows(self) -> list[list[str]]:
-        return [list(map(_text, row, self.columns.values())) for row in self.rows]
-
-    def html(self) -> Markup:
-        numbers = [at for at, decimals in enumerate(self.columns.values()) if decimals is not None]
-        return html.table(self.title, list(self.columns), self.text_rows(), numbers=numbers)
-
-
-def all_tables(analysis: Analysis) -> list[ResultTable]:
+def all_tables(analysis: Analysis) -> list[Table]:
     """Every table that has something to say."""
-    tables = [
-        overall_table(analysis),
-        *(rates_table(analysis, *view) for view in product(OUTCOME_WORDS, GROUP_WORDS)),
-        claims_table(analysis),
-        models_table(analysis),
-        thesis_table(analysis),
-        binomial_table(analysis),
-    ]
-    return [table for table in tables if table.rows]
+    by_group = (rates(analysis, *view) for view in product(OUTCOME_WORDS, GROUP_WORDS))
+    return [table for table in (overall(analysis), *by_group, *evidence(analysis)) if table.rows]
 
 
-def overall_table(analysis: Analysis) -> ResultTable:
-    """Observed is of all tosses pooled; the estimate is for a typical tosser or coin."""
+def evidence(analysis: Analysis) -> list[Table]:
+    return [make(analysis) for make in (claims, models, thesis_models, binomial_tests)]
+
+
+def overall(analysis: Analysis) -> Table:
     rows = [
         [
             words,
@@ -85,63 +39,92 @@ def overall_table(analysis: Analysis) -> ResultTable:
         for outcome, words in OUTCOME_WORDS.items()
         if analysis.tells(outcome)
     ]
-    return ResultTable("Overall", {"Outcome": None, "Count": 0} | _RATE_COLUMNS, rows)
+    note = (
+        "Observed is the share of all tosses. The estimate is for a typical tosser or coin, and "
+        "allows for the other bias."
+    )
+    return Table("Overall", {"Outcome": TEXT, "Count": WHOLE} | _RATE_COLUMNS, rows, note)
 
 
-def rates_table(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> ResultTable:
+def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Table:
+    """Its note is for the forest plot that goes with it."""
     group, hit = GROUP_WORDS[grouping], OUTCOME_WORDS[outcome]
-    rates = analysis.rates(outcome, grouping)
+    title, columns = f"{hit} by {group}", {group.capitalize(): TEXT, hit: WHOLE} | _RATE_COLUMNS
+    if not analysis.tells(outcome):
+        return Table(title, columns, [], sentences.untold(outcome))
+    found = analysis.rates(outcome, grouping)
+    if not any(rate.name for rate in found):
+        return Table(title, columns, [], f"These tosses name no {group}. {sentences.TRY_ANOTHER}")
     rows = [
         [shown_name(name), hits, tosses, *_percent(observed), *_percent(shrunken)]
-        for name, hits, tosses, observed, shrunken in rates
+        for name, hits, tosses, observed, shrunken in found
     ]
-    columns = {group.capitalize(): None, hit: 0} | _RATE_COLUMNS
-    return ResultTable(
-        f"{hit} by {group}", columns, rows if any(rate.name for rate in rates) else []
+    note = (
+        f"Grey is what each {group}'s own tosses show. The estimate allows for the other bias, and "
+        f"is pulled towards the other {grouping}, since part of any lead is luck. Bars are 95% "
+        "intervals."
     )
+    if face := analysis.counts.only_start():
+        note += f" The estimates are wide because every toss started {face} up."
+    if grouping != NATURAL_GROUPING[outcome]:
+        other = GROUP_WORDS[NATURAL_GROUPING[outcome]]
+        note += f" A {group} that stands out may owe it to a {other}."
+    return Table(title, columns, rows, note)
 
 
-def claims_table(analysis: Analysis) -> ResultTable:
-    evidence = analysis.evidence
-    logs = {question_words(claims): evidence.for_any(*claims) for claims in evidence.questions}
+def claims(analysis: Analysis) -> Table:
+    found = analysis.evidence
+    logs = {sentences.question_words(asked): found.for_any(*asked) for asked in found.questions}
     rows: list[list[Cell]] = [[words, odds(log), strength(log), log] for words, log in logs.items()]
     rows += [
-        [CLAIM_WORDS[claim], "cannot tell", UNTESTABLE_WORDS[claim], None]
+        [sentences.CLAIM_WORDS[claim], "cannot tell", sentences.UNTESTABLE_WORDS[claim], None]
         for claim in CLAIMS
-        if claim not in evidence.testable
+        if claim not in found.testable
     ]
-    columns = {"Claim": None, "Evidence": None, "Strength": None, "Log Bayes factor": 2}
-    return ResultTable("Evidence for each claim", columns, rows)
+    columns = {"Claim": TEXT, "Evidence": TEXT, "Strength": TEXT, "Log Bayes factor": HUNDREDTHS}
+    note = (
+        "The odds are inclusion Bayes factors: how much better the models that make a claim "
+        "predicted these tosses than the models that do not."
+    )
+    return Table("Evidence for each claim", columns, rows, note)
 
 
-def models_table(analysis: Analysis) -> ResultTable:
+def models(analysis: Analysis) -> Table:
     """The most probable first."""
-    models = analysis.evidence.distinct_models()
-    null = next(model.log_evidence for model in models if not model.affirmed)
+    distinct = analysis.evidence.distinct_models()
+    null = next(model.log_evidence for model in distinct if not model.affirmed)
     rows: list[list[Cell]] = [
-        [describe_model(affirmed), 100 * probability, odds(log - null), log]
-        for affirmed, log, probability in models
+        [sentences.describe_model(affirmed), 100 * probability, odds(log - null), log]
+        for affirmed, log, probability in distinct
     ]
-    columns = {"Model": None, "Probability %": 1, "Compared with no bias": None, "Log evidence": 2}
-    return ResultTable(f"The {len(rows)} models", columns, rows)
+    columns = {"Model": TEXT, "Probability %": TENTHS, "Compared with no bias": TEXT}
+    note = (
+        "Each claim is in or out, and models that these tosses cannot tell apart share a row. "
+        f"The priors are {describe_priors(analysis.priors, analysis.evidence.claims)}."
+    )
+    return Table(f"The {len(rows)} models", columns | {"Log evidence": HUNDREDTHS}, rows, note)
 
 
-def thesis_table(analysis: Analysis) -> ResultTable:
+def thesis_models(analysis: Analysis) -> Table:
     logs = {name: log for name, log in analysis.thesis_log_evidence.items() if log is not None}
+    words = sentences.THESIS_MODEL_WORDS
     rows: list[list[Cell]] = [
-        [THESIS_MODEL_WORDS[name], odds(log - logs["null"]), odds(log - max(logs.values())), log]
+        [words[name], odds(log - logs["null"]), odds(log - max(logs.values())), log]
         for name, log in logs.items()
     ]
-    columns = {
-        "Model": None,
-        "Compared with no bias": None,
-        "Compared with the best": None,
-        "Log evidence": 2,
-    }
-    return ResultTable("The thesis's models", columns, rows)
+    columns = dict.fromkeys(["Model", "Compared with no bias", "Compared with the best"], TEXT)
+    note = (
+        "None of these has tossers who differ around 50%, so a few biased tossers count as "
+        "evidence for a bias in all. That is why the verdict does not use them. "
+        f"The priors are {describe_priors(analysis.thesis_priors)}."
+    )
+    if not any(analysis.counts.coins):
+        note += " The two models with coins need a coin column."
+    note = note if rows else sentences.untold("same_side")
+    return Table("The thesis's models", columns | {"Log evidence": HUNDREDTHS}, rows, note)
 
 
-def binomial_table(analysis: Analysis) -> ResultTable:
+def binomial_tests(analysis: Analysis) -> Table:
     rows: list[list[Cell]] = []
     for outcome, words in OUTCOME_WORDS.items():
         hits, tosses = analysis.counts.total(outcome)
@@ -149,15 +132,14 @@ def binomial_table(analysis: Analysis) -> ResultTable:
             p_value, rate = binomial_test(hits, tosses)
             shown = f"{p_value:.4g}" if p_value > _LEAST_P else f"< {_LEAST_P:g}"
             rows.append([words, hits, tosses, *_percent(rate), shown])
-    columns = {"Outcome": None, "Count": 0, "Tosses": 0, "Share %": 2, "From": 2, "To": 2}
-    return ResultTable("Exact binomial tests", columns | {"Two-sided p": None}, rows)
+    columns = {"Outcome": TEXT, "Count": WHOLE, "Tosses": WHOLE}
+    columns |= dict.fromkeys(["Share %", "From", "To"], HUNDREDTHS) | {"Two-sided p": TEXT}
+    note = (
+        "For checking against binom.test in R, or JASP's binomial test. They take all tosses as "
+        "alike and independent and allow for nothing else, so the verdict does not use them."
+    )
+    return Table("Exact binomial tests", columns, rows, note)
 
 
 def _percent(estimate: RateEstimate) -> list[Cell]:
     return [100 * rate for rate in estimate]
-
-
-def _text(cell: Cell, decimals: int | None) -> str:
-    if cell is None:
-        return ""
-    return cell if isinstance(cell, str) else f"{cell:,.{decimals}f}"

@@ -10,10 +10,15 @@ from fakecoin.detect import LiveDetector, get_detector
 from fakecoin.detect.live import FilterState
 from fakecoin.errors import InputError
 from fakecoin.progress import Progress, ignore
-from fakecoin.study.audit.duplicates import Duplicate, Duplicates, find_duplicates
+from fakecoin.study.audit.duplicates import (
+    Duplicate,
+    Duplicates,
+    NearCopy,
+    find_duplicates,
+    find_near_copies,
+)
 from fakecoin.study.audit.error_rates import Errors, count_errors
 from fakecoin.study.audit.fabrication import Screening, screen_tossers
-from fakecoin.study.audit.near_copies import NearCopy, find_near_copies
 from fakecoin.study.audit.recoding import Recoded, match_recodings
 from fakecoin.study.audit.spread import Spread, check_spreads
 from fakecoin.study.audit.stretches import cut_long, join_short, without_copies

@@ -1,4 +1,5 @@
-"""Stretches of tosses that stand twice in a study, at any offset, even with the sides swapped.
+"""Stretches of tosses that stand twice in a study, at any offset, even with the sides swapped, and
+trials that differ in only a few places.
 
 A sequence and its mirror image change side at the same places, so the search runs on those changes.
 Every window just too long for chance is packed into one integer, and one sort finds the repeats.
@@ -10,13 +11,19 @@ from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Indel, Levenshtein
 
 from fakecoin.flips import Flips, Ints
-from fakecoin.study.audit.chance import FALSE_ALARM_RATE, surprise
+from fakecoin.study.audit.alignment import both_ways
+from fakecoin.study.audit.chance import FALSE_ALARM_RATE, surprise, too_alike
 from fakecoin.study.audit.stretches import Stretch
 
 MIN_LENGTH = 16
 """Nothing shorter is called a duplicate, however small the study."""
+NEIGHBOURS = 300
+"""Each trial is compared with at least this many before it. All pairs would take quadratic time."""
+_BATCH = 64
 _BOUNDARY = 2
 
 
@@ -53,6 +60,19 @@ class Duplicates:
     """The bits of surprise that chance does not explain: so many tosses of a fair coin."""
 
 
+@dataclass(frozen=True, eq=False)
+class NearCopy:
+    """A copy that was touched up, or a trial that was keyed in twice."""
+
+    first: Stretch
+    second: Stretch
+    edits: int
+    """How many tosses must be changed, added or dropped to turn one into the other."""
+
+    def parts(self) -> tuple[Stretch, Stretch]:
+        return self.first, self.second
+
+
 def find_duplicates(stretches: Sequence[Stretch]) -> Duplicates:
     """Compare every stretch with every other and with itself, in about linear time."""
     sizes = np.array([len(stretch.flips) for stretch in stretches])
@@ -74,6 +94,27 @@ def find_duplicates(stretches: Sequence[Stretch]) -> Duplicates:
             found.append(match)
     found.sort(key=lambda duplicate: -duplicate.length)
     return Duplicates(found, usual_longest, threshold)
+
+
+def find_near_copies(stretches: Sequence[Stretch]) -> list[NearCopy]:
+    """Pair each stretch with the closest earlier one, if they are too alike for chance."""
+    sides = [both_ways(stretch.flips) for stretch in stretches]
+    comparisons = 2 * sum(min(index, NEIGHBOURS + _BATCH) for index in range(len(stretches)))
+    found = []
+    for start in range(1, len(stretches), _BATCH):
+        batch = np.arange(start, min(start + _BATCH, len(stretches)))
+        earlier = np.arange(max(start - NEIGHBOURS, 0), batch[-1])
+        queries = [side for index in batch for side in sides[index]]
+        choices = [sides[index][0] for index in earlier]
+        # Adding and dropping alone is a quicker measure, and good enough to pick the closest.
+        distances = process.cdist(queries, choices, scorer=Indel.distance, dtype=np.float32)
+        distances = distances.reshape(len(batch), 2, -1).min(axis=1)
+        distances[earlier >= batch[:, None]] = np.inf
+        for index, closest in enumerate(earlier[distances.argmin(axis=1)].tolist(), start):
+            edits = min(Levenshtein.distance(side, sides[closest][0]) for side in sides[index])
+            if too_alike(stretches[index], stretches[closest], edits, comparisons):
+                found.append(NearCopy(stretches[closest], stretches[index], edits))
+    return sorted(found, key=lambda near_copy: near_copy.edits)
 
 
 def matching_windows(sizes: Ints, length: int) -> float:

@@ -26,7 +26,8 @@ from fakecoin.detect.live import FilterState, LiveDetector
 from fakecoin.flips import Flips, Floats, Ints
 from fakecoin.progress import Progress, ignore
 from fakecoin.study.audit.chance import MADE_UP_RATE, kindest_rates
-from fakecoin.study.audit.stretches import Stretch, by_tosser, numbered, totals
+from fakecoin.study.audit.stretches import Stretch, by_tosser, totals
+from fakecoin.study.counts import numbered
 
 Series: TypeAlias = tuple[Stretch, ...]
 
@@ -73,6 +74,10 @@ class Screening:
     @property
     def flagged(self) -> bool:
         return self.log_evidence >= self.log_threshold
+
+    @property
+    def least_coin_like(self) -> Stretch:
+        return self.stretches[int(self.trial_evidence.argmax())]
 
     @property
     def suspects(self) -> list[Stretch]:
@@ -143,7 +148,7 @@ def _log_odds(own: list[Stretch], priors: dict[Series, float], faker: dict[Serie
     A cheat's other trials come from coins whose rates are learnt along the way. Those trail the
     kindest coins, which are chosen in hindsight; ``regret`` is by how much, for each coin.
     """
-    coins, learnt = numbered(stretch.coin for stretch in own), _learnt_likelihoods(own)
+    (_, coins), learnt = numbered([stretch.coin for stretch in own]), _learnt_likelihoods(own)
     regret = np.bincount(coins, _kindest_likelihoods(own) - learnt)
     ratios = np.array([faker[stretch,] for stretch in own]) - learnt
     terms = [np.logaddexp.reduce(_by_share(ratios)) - math.log(len(FAKED_SHARES)) - regret.sum()]
@@ -232,7 +237,7 @@ def _log_predictions(detector: LiveDetector[FilterState], batch: Flips) -> Float
 def _kindest_likelihoods(stretches: Sequence[Stretch]) -> Floats:
     """The log probability of each stretch, at the honest rates that suit its coin best."""
     counts = np.array([stretch.counts for stretch in stretches])
-    rates = kindest_rates(totals(counts, numbered(stretch.coin for stretch in stretches)))
+    rates = kindest_rates(totals(counts, [stretch.coin for stretch in stretches]))
     return np.asarray((counts * np.log(rates)).sum(axis=(1, 2)))
 
 

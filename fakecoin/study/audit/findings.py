@@ -1,4 +1,7 @@
-"""The audit in plain sentences: its checks return numbers, and `report` draws them."""
+"""The audit's findings in plain sentences.
+
+They are here and not in `report` because users' programs import `findings` from this package.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,19 +9,18 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from fakecoin.study.audit.checks import Audit
-from fakecoin.study.audit.duplicates import Duplicate
+from fakecoin.study.audit.duplicates import Duplicate, NearCopy
 from fakecoin.study.audit.error_rates import Errors, Lean, Rate
 from fakecoin.study.audit.fabrication import Screening
-from fakecoin.study.audit.near_copies import NearCopy
 from fakecoin.study.audit.recoding import Recoded
-from fakecoin.study.audit.spread import MIN_TRIALS, Spread, Success
+from fakecoin.study.audit.spread import MIN_TRIALS, Spread
 from fakecoin.study.audit.stretches import Stretch
-from fakecoin.wording import counted, odds
+from fakecoin.study.counts import Outcome
+from fakecoin.wording import counted, listed, odds
 
 Check: TypeAlias = Literal["Made-up trials", "Duplicates", "Spread", "Re-coding"]
 
-CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
-SUCCESS_WORDS: dict[Success, str] = {"same_side": "same sides", "heads": "heads"}
+SUCCESS_WORDS: dict[Outcome, str] = {"same_side": "same sides", "heads": "heads"}
 MAX_LISTED = 5
 """One check's flags past this many are counted, not spelt out."""
 _SUSPECTS_NAMED = 3
@@ -54,26 +56,12 @@ def findings(audit: Audit, *, in_full: bool = False) -> list[Finding]:
     return [finding for own in by_check for finding in (own if in_full else _shortened(own))]
 
 
-def describe_scope(audit: Audit) -> str:
-    trials = counted(len(audit.study.trials), "trial")
-    tossers = counted(len(audit.screenings), "tosser")
-    text = f"Checked {audit.tosses:,} tosses in {trials} by {tossers}."
-    if audit.study.tallies:
-        text += " Tosses that are given only as counts cannot be checked."
-    return text
-
-
 def _shortened(own: list[Finding]) -> list[Finding]:
     extra = [index for index, finding in enumerate(own) if finding.flagged][MAX_LISTED:]
     if len(extra) <= 1:
         return own
     more = Finding(own[0].check, True, f"And {len(extra):,} more.")
     return [*own[: extra[0]], more, *(f for f in own[extra[0] :] if not f.flagged)]
-
-
-def _listed(names: Sequence[str], most: int) -> str:
-    *first, last = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _made_up(audit: Audit) -> Iterator[Finding]:
@@ -83,7 +71,7 @@ def _made_up(audit: Audit) -> Iterator[Finding]:
         text = (
             f"{screening.tosser} has trials that look made up ({odds(screening.log_evidence)} a "
             f"person over a coin). Look again at "
-            f"{_listed([stretch.name for stretch in suspects], _SUSPECTS_NAMED)}."
+            f"{listed([stretch.name for stretch in suspects], _SUSPECTS_NAMED)}."
         )
         yield Finding("Made-up trials", True, text, trials=suspects)
     if not flagged:
@@ -101,7 +89,7 @@ def _made_up(audit: Audit) -> Iterator[Finding]:
 def _describe_other_side(screenings: Sequence[Screening]) -> str:
     names = [f"{s.tosser} ({1 - s.same_side_rate:.0%})" for s in screenings]
     return (
-        f"{_listed(names, MAX_LISTED)} {'lands' if len(names) == 1 else 'land'} on the other side "
+        f"{listed(names, MAX_LISTED)} {'lands' if len(names) == 1 else 'land'} on the other side "
         "unusually often. Honest tossing can do that, as when the coin is turned over on the back "
         "of the hand. People who make up tosses do it too. A video would tell which."
     )
@@ -180,14 +168,6 @@ def _recoding(audit: Audit) -> Iterator[Finding]:
 def describe_rate(rate: Rate) -> str:
     low, high = rate.interval
     return f"{rate.mean:.2%} (95% interval {low:.2%} to {high:.2%})"
-
-
-def describe_outcome(recoded: Recoded) -> str:
-    if recoded.kept:
-        return "kept"
-    if recoded.likely_trial:
-        return f"set aside: it fits {recoded.likely_trial}"
-    return "set aside: it does not fit" if recoded.reported else "no such trial"
 
 
 def _describe_errors(errors: Errors, recodings: int) -> str:

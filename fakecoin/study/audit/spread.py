@@ -14,10 +14,10 @@ from scipy import special
 
 from fakecoin.flips import Floats, Ints
 from fakecoin.study.audit.chance import FALSE_ALARM_RATE
-from fakecoin.study.audit.stretches import Stretch, by_tosser, numbered, totals
+from fakecoin.study.audit.stretches import Stretch, by_tosser, totals
+from fakecoin.study.counts import Outcome
 from fakecoin.study.data import UNKNOWN
 
-Success: TypeAlias = Literal["same_side", "heads"]
 SpreadVerdict: TypeAlias = Literal["as expected", "too even", "too uneven", "too few to tell"]
 
 MIN_TRIALS = 3
@@ -36,7 +36,7 @@ class Spread:
     """One tosser's same sides, or heads, from trial to trial."""
 
     tosser: str
-    success: Success
+    success: Outcome
     successes: Ints = field(repr=False)
     surpluses: Floats = field(repr=False)
     variances: Floats = field(repr=False)
@@ -60,7 +60,7 @@ class Spread:
         return np.arange(-reach, reach + 1), np.histogram(rounded, edges)[0], expected
 
 
-class _Fit(NamedTuple):
+class _Surpluses(NamedTuple):
     """An entry for each trial."""
 
     sizes: Ints
@@ -86,7 +86,7 @@ class _Fit(NamedTuple):
 
 def check_spreads(stretches: Sequence[Stretch]) -> list[Spread]:
     """Test what each tosser recorded, sharing the false alarms among the tests and their tails."""
-    tests: list[tuple[Success, list[Stretch]]] = []
+    tests: list[tuple[Outcome, list[Stretch]]] = []
     for own in by_tosser(stretches).values():
         tests.append(("same_side", [s for s in own if (s.same_side != UNKNOWN).any()]))
         tests.append(("heads", [s for s in own if s.has_faces]))
@@ -94,7 +94,7 @@ def check_spreads(stretches: Sequence[Stretch]) -> list[Spread]:
     return [_check(*test, level=FALSE_ALARM_RATE / (2 * len(tests))) for test in tests]
 
 
-def _check(success: Success, own: list[Stretch], *, level: float) -> Spread:
+def _check(success: Outcome, own: list[Stretch], *, level: float) -> Spread:
     tosser, counts = own[0].tosser, np.array([stretch.counts for stretch in own])
     signs = np.array(
         [_SAME_SIDE if success == "same_side" and s.has_faces else _EVERY_START for s in own]
@@ -124,12 +124,12 @@ def _check(success: Success, own: list[Stretch], *, level: float) -> Spread:
     )
 
 
-def _fit(counts: Ints, signs: Ints, groups: Sequence[Hashable]) -> _Fit:
+def _fit(counts: Ints, signs: Ints, groups: Sequence[Hashable]) -> _Surpluses:
     """Give each group its own rate from each start."""
-    pooled = totals(counts, numbered(groups))
+    pooled = totals(counts, groups)
     tosses, pooled_tosses = counts.sum(axis=2), np.maximum(pooled.sum(axis=2), 1)
     rates = pooled[..., 1] / pooled_tosses
     surpluses = (signs * (counts[..., 1] - tosses * rates)).sum(axis=1)
     by_start = signs**2 * tosses * rates * (1 - rates)
     left = by_start * (1 - tosses / pooled_tosses)
-    return _Fit(tosses.sum(axis=1), surpluses, by_start.sum(axis=1), left.sum(axis=1))
+    return _Surpluses(tosses.sum(axis=1), surpluses, by_start.sum(axis=1), left.sum(axis=1))

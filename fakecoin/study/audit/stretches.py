@@ -1,7 +1,7 @@
 """Trials as the audit sees them: very short ones joined, very long ones cut."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from fakecoin.flips import Flips, Ints
+from fakecoin.study.counts import numbered, sum_by
 from fakecoin.study.data import UNKNOWN, Trial
 
 SHORT_TRIAL = 20
@@ -156,17 +157,10 @@ def by_tosser(stretches: Iterable[Stretch]) -> dict[str, list[Stretch]]:
     return dict(grouped)
 
 
-def numbered(keys: Iterable[Hashable]) -> Ints:
-    """A number from 0 for each key, the same for equal keys."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-
-
-def totals(counts: Ints, groups: Ints) -> Ints:
-    """For each stretch's counts, the sum of those in its group."""
-    sums = np.zeros_like(counts)
-    np.add.at(sums, groups, counts)
-    return sums[groups]
+def totals(counts: Ints, keys: Sequence[Hashable]) -> Ints:
+    """For each stretch's counts, the sum of those with the same key."""
+    distinct, groups = numbered(keys)
+    return sum_by(groups, counts, len(distinct))[groups]
 
 
 def _starts(trial: Trial) -> Flips:

@@ -16,8 +16,9 @@ from fakecoin.report.html import tape
 from fakecoin.simulate import PRESETS
 from fakecoin.ui import store
 from fakecoin.ui.compare.jobs import verdicts_on
-from fakecoin.ui.compare.report import choose_methods, show_panel
+from fakecoin.ui.compare.report import choose_methods
 from fakecoin.ui.game.stored import last_game
+from fakecoin.ui.panels import show_panel
 from fakecoin.ui.sitemap import PAGES
 
 MAX_CHARACTERS = 100_000

@@ -1,7 +1,7 @@
 """Running the methods for one visitor, within the page's limits."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -11,10 +11,9 @@ from fakecoin.detect.evaluation.comparison import Verdicts, catchable, compare, 
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence
-from fakecoin.progress import Progress
+from fakecoin.progress import Progress, tracked
 from fakecoin.report.measures import Columns, measure_columns
-from fakecoin.ui import store
-from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.panels import worked_out
 
 MAX_SEQUENCES = 20_000
 MAX_TOTAL_FLIPS = 5_000_000
@@ -24,36 +23,39 @@ MAX_PAPER_LENGTH = 20_000
 """It shows no progress within one sequence."""
 
 _MEASURED_AT_ONCE = 500
-_Result = TypeVar("_Result")
+_RUNNING = "Running every method…"
 
 
 def comparison_of(sequences: Sequence[NamedSequence]) -> Comparison:
     _check_size(sequences)
     methods = _affordable([min(len(one.flips), WATCHED_FLIPS) for one in catchable(sequences)])
-    return _once(
-        "comparison", sequences, lambda report: compare(sequences, methods=methods, progress=report)
-    )
+
+    def run(progress: Progress) -> Comparison:
+        return compare(sequences, methods=methods, progress=progress)
+
+    return worked_out("comparison", tuple(sequences), _RUNNING, run)
 
 
 def verdicts_on(sequences: Sequence[NamedSequence]) -> Verdicts:
     _check_size(sequences)
     methods = _affordable([len(sequence.flips) for sequence in sequences])
-    return _once("verdicts", sequences, lambda report: judge_with(sequences, methods, report))
+    return worked_out(
+        "verdicts", tuple(sequences), _RUNNING, partial(judge_with, sequences, methods)
+    )
 
 
 def measures_of(sequences: Sequence[NamedSequence]) -> Columns:
     _check_size(sequences)
 
-    def measure(report: Progress) -> Columns:
+    def measure(progress: Progress) -> Columns:
         columns = measure_columns([])
-        for first in range(0, len(sequences), _MEASURED_AT_ONCE):
-            report(first / len(sequences))
+        for first in tracked(range(0, len(sequences), _MEASURED_AT_ONCE), progress):
             part = [one.flips for one in sequences[first : first + _MEASURED_AT_ONCE]]
             for name, cells in measure_columns(part).items():
                 columns[name] += cells
         return columns
 
-    return _once("measures", sequences, measure, "Measuring…")
+    return worked_out("measures", tuple(sequences), "Measuring…", measure)
 
 
 def _check_size(sequences: Sequence[NamedSequence]) -> None:
@@ -73,18 +75,3 @@ def _affordable(lengths: Sequence[int]) -> Sequence[str]:
         "`fakecoin benchmark` and `fakecoin score --method paper` can run it."
     )
     return [method for method in METHODS if method != "paper"]
-
-
-def _once(
-    name: str,
-    sequences: Sequence[NamedSequence],
-    job: Callable[[Progress], _Result],
-    label: str = "Running every method…",
-) -> _Result:
-    """Keep each job's latest result, for as long as the sequences are the same ones."""
-
-    def run() -> _Result:
-        with heavy_job(label) as report:
-            return job(report)
-
-    return store.remembered(f"compare_{name}", tuple(sequences), run)

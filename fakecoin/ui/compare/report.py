@@ -1,7 +1,7 @@
 """One comparison on the page: the standings beside a chart, and the figures to take away."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import streamlit as st
 
@@ -9,8 +9,8 @@ from fakecoin.detect.calibration import LENGTHS
 from fakecoin.detect.evaluation.results import MAIN_LENGTH, Comparison, main_length
 from fakecoin.report import comparison as wording
 from fakecoin.report import comparison_panels as panels
-from fakecoin.ui.charts import show_chart
 from fakecoin.ui.linked import Choice
+from fakecoin.ui.panels import offer, offer_table, show_panel
 
 _PANELS = {**panels.CHARTS, "Guesses": panels.guesses, "By study": panels.by_study}
 
@@ -33,13 +33,13 @@ def show_report(comparison: Comparison) -> None:
         shown = choose_methods(comparison["methods"], panels.featured(comparison, length))
         with table:
             show_panel(panels.standings(comparison, length, shown))
+    if sentences := wording.findings(comparison, length):
+        headline.markdown(f"**{sentences[0]}** {' '.join(sentences[1:])}")
     with right:
         offered = [name for name in _PANELS if name != "By study" or comparison["sources_left_out"]]
         chart = Choice(CHART.key, CHART.default, offered)
         panel = _PANELS[chart.segments("Chart", label_visibility="collapsed", wrap=True)]
         show_panel(panel(comparison, length, shown))
-    if sentences := wording.findings(comparison, length):
-        headline.markdown(f"**{sentences[0]}** {' '.join(sentences[1:])}")
     with st.container(horizontal=True):
         offer_table("Table (CSV)", lambda: wording.caught_columns(comparison), "comparison.csv")
         offer("Every figure (JSON)", lambda: json.dumps(comparison).encode(), "comparison.json")
@@ -49,26 +49,3 @@ def choose_methods(methods: Collection[str], first: Collection[str]) -> list[str
     """A table opens on a few methods, and this switch adds the rest."""
     wants_all = st.toggle(f"Show all {len(methods)} methods", key="all", bind="query-params")
     return [method for method in methods if wants_all or method in first]
-
-
-def show_panel(panel: panels.Panel) -> None:
-    if panel.figure:
-        show_chart(panel.figure)
-    if panel.table:
-        st.html(panel.table)
-    st.caption(panel.note)
-
-
-def offer(label: str, content: Callable[[], bytes], file_name: str) -> None:
-    """A download that is made only when it is asked for."""
-    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
-
-
-def offer_table(label: str, columns: Callable[[], dict[str, list[object]]], file_name: str) -> None:
-    def content() -> bytes:
-        from fakecoin.files.export import rows_to_csv  # The page opens without the readers.
-
-        table = columns()
-        return rows_to_csv(list(table), zip(*table.values(), strict=True))
-
-    offer(label, content, file_name)

@@ -19,8 +19,9 @@ from fakecoin.simulate import PRESETS
 from fakecoin.ui import handoff
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.compare.jobs import comparison_of, measures_of, verdicts_on
-from fakecoin.ui.compare.report import choose_methods, offer, offer_table, show_panel, show_report
+from fakecoin.ui.compare.report import choose_methods, show_report
 from fakecoin.ui.linked import Choice
+from fakecoin.ui.panels import offer, offer_table, show_panel
 from fakecoin.ui.text import plain
 from fakecoin.ui.uploads import upload_sequences
 

@@ -1,6 +1,7 @@
 """The study page's choices. All of them live in the page's address."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import streamlit as st
@@ -51,39 +52,20 @@ _PLAN = {
 }
 
 
-@dataclass(frozen=True)
-class RatesView:
-    outcome: Outcome
-    grouping: Grouping
-
-
-@dataclass(frozen=True)
-class Models:
-    is_thesis: bool
-    priors: Priors = DEFAULT
-    thesis_priors: Priors = THESIS
-    estimate_priors: Priors = HEAVY_TAILED
-
-
 def linked_controls() -> list[Any]:
     """For ``check_link``."""
-    numbers = [
-        number
-        for preset in _PRESETS
-        for fields in _prior_fields(preset).values()
-        for number in fields
-    ]
+    numbers = [number for preset in _PRESETS for number in chain(*_prior_fields(preset).values())]
     return [_OUTCOME, _GROUPING, _PRESET, *numbers, *_PLAN.values()]
 
 
-def choose_rates() -> RatesView:
+def choose_rates() -> tuple[Outcome, Grouping]:
     with st.container(horizontal=True, gap="medium"):
         outcome = _OUTCOME.segments("Rate")
         grouping = _GROUPING.segments("Split")
-    return RatesView(_OUTCOMES[outcome], _GROUPINGS[grouping])
+    return _OUTCOMES[outcome], _GROUPINGS[grouping]
 
 
-def choose_plan(models: Models) -> tuple[planning.Plan, float]:
+def choose_plan(priors: Priors) -> tuple[planning.Plan, float]:
     """The plan, and the seconds that a toss takes."""
     st.caption(
         "How large must a new study be? In the published one the rate was 51%, and tossers "
@@ -94,10 +76,11 @@ def choose_plan(models: Models) -> tuple[planning.Plan, float]:
             number.field(label, width=170, format="%g" if isinstance(number.step, float) else "%d")
             for label, number in _PLAN.items()
         )
-    return planning.Plan(tossers, rate / 100, spread / 100, chance / 100, models.priors), seconds
+    return planning.Plan(tossers, rate / 100, spread / 100, chance / 100, priors), seconds
 
 
-def choose_models() -> Models:
+def choose_priors() -> dict[str, Priors]:
+    """The arguments of `Analysis` that the chosen models set."""
     preset = _PRESET.segments(
         "Models",
         help="“Any size” expects a small bias, but allows any size and either direction. "
@@ -112,13 +95,12 @@ def choose_models() -> Models:
             with column:
                 edit = _edit_rate if claim in _RATE_NAMES else _edit_spread
                 changed[claim] = edit(claim, getattr(usual, claim), *fields[claim])
-        numbers = [number for pair in fields.values() for number in pair]
-        defaults = {number.key: number.default for number in numbers}
+        defaults = {number.key: number.default for number in chain(*fields.values())}
         st.button("Back to the usual priors", on_click=st.session_state.update, args=[defaults])
     priors = replace(usual, **changed)
     if usual is THESIS:
-        return Models(is_thesis=True, thesis_priors=priors)
-    return Models(False, priors, estimate_priors=PUBLISHED if usual is FOLLOW_UP else HEAVY_TAILED)
+        return {"thesis_priors": priors}
+    return {"priors": priors, "estimate_priors": PUBLISHED if usual is FOLLOW_UP else HEAVY_TAILED}
 
 
 def choose_left_out(study: Study) -> tuple[str, ...]:

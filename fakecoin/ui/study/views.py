@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import streamlit as st
 
 from fakecoin.files.export import study_to_csv, tables_to_xlsx
-from fakecoin.report.study import figures, panels, sentences
+from fakecoin.progress import Progress
+from fakecoin.report.panels import Table
+from fakecoin.report.study import figures, panels, sentences, tables
 from fakecoin.report.study.exports import MOST_ROWS, tosses_to_csv
-from fakecoin.report.study.panels import Progress, StudyPanel
 from fakecoin.report.study.plans import plan_words
-from fakecoin.report.study.tables import ResultTable, all_tables
 from fakecoin.study.analysis import Analysis
+from fakecoin.study.counts import Grouping, Outcome
 from fakecoin.study.planning import Plan
+from fakecoin.study.priors import Priors
 from fakecoin.study.verdict import verdict
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.panels import offer, show_panel, show_table
 from fakecoin.ui.sitemap import PAGES
-from fakecoin.ui.store import remembered
 from fakecoin.ui.study.chooser import ChosenStudy
-from fakecoin.ui.study.controls import Models, RatesView
 from fakecoin.ui.text import plain
 
 if TYPE_CHECKING:
@@ -29,30 +30,19 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
-_SHORT_TABLE = 16
-
 
 class StudyViews:
     """One visitor's current analysis, with what has been computed from it so far."""
 
-    def __init__(self, chosen: ChosenStudy, analysis: Analysis) -> None:
-        self._chosen, self._analysis = chosen, analysis
+    def __init__(
+        self, chosen: ChosenStudy, priors: dict[str, Priors], left_out: tuple[str, ...]
+    ) -> None:
+        self._chosen, self._shows_thesis = chosen, "thesis_priors" in priors
+        self.analysis = Analysis(chosen.study, left_out=left_out, **priors)
         self._results: dict[Hashable, Any] = {}
 
-    @classmethod
-    def of(cls, chosen: ChosenStudy, models: Models, left_out: tuple[str, ...]) -> "StudyViews":
-        """Kept for this visitor until a choice changes the analysis."""
-        analysis = Analysis(
-            chosen.study,
-            priors=models.priors,
-            thesis_priors=models.thesis_priors,
-            estimate_priors=models.estimate_priors,
-            left_out=left_out,
-        )
-        return remembered("study", (chosen.study, models, left_out), lambda: cls(chosen, analysis))
-
     def verdict(self) -> None:
-        analysis = self._analysis
+        analysis = self.analysis
 
         def judge(_: Progress) -> tuple[str, list[str]]:
             judged = verdict(analysis)
@@ -76,34 +66,37 @@ class StudyViews:
                         width=150,
                     )
 
-    def rates(self, view: RatesView) -> None:
-        forest = self._panel(panels.rates, view.outcome, view.grouping)
+    def rates(self, outcome: Outcome, grouping: Grouping) -> None:
+        forest = self._estimated(panels.rates, outcome, grouping)
         left, right = st.columns([3, 2], gap="large")
         with left:
-            _draw(replace(forest, table=None))
+            show_panel(replace(forest, table=None))
         with right:
-            _draw(self._panel(panels.prior_and_posterior, view.outcome))
-        if forest.table:
-            _draw_table(forest.table)
+            show_panel(self._estimated(panels.prior_and_posterior, outcome))
+        if isinstance(forest.table, Table):
+            show_table(forest.table)
 
-    def evidence(self, models: Models) -> None:
-        shown = [panels.thesis_models] if models.is_thesis else [panels.claims, panels.models]
-        for panel in [*shown, panels.binomial_tests]:
-            _draw(self._panel(panel))
+    def evidence(self) -> None:
+        shown = [tables.thesis_models] if self._shows_thesis else [tables.claims, tables.models]
+        for table in [*shown, tables.binomial_tests]:
+            show_panel(self._estimated(table).panel())
 
     def slow_panels(self, heading: str) -> None:
         """Two side by side, and the rest below."""
+        if not self.analysis.tells("same_side"):
+            st.caption(sentences.untold("same_side"))
+            return
         columns = iter(st.columns(2, gap="large"))
-        for panel in panels.SLOW_PANELS[heading]:
+        for make in panels.SLOW_PANELS[heading]:
             with next(columns, st.container()):
-                _draw(self._once(panel, "Refitting the models…", partial(panel, self._analysis)))
+                show_panel(self._once(make, "Refitting the models…", partial(make, self.analysis)))
 
     def downloads(self) -> None:
         # The audit and its detector are slow to import.
         from fakecoin.report.study.document import html_report
         from fakecoin.ui.audit import audit_of, with_recodings
 
-        chosen, analysis = self._chosen, self._analysis
+        chosen, analysis = self._chosen, self.analysis
         name = "simulated-tosses" if chosen.source == "simulated" else "tosses"
         audit = with_recodings(audit_of(chosen)) if analysis.kept.trials else None
 
@@ -124,7 +117,9 @@ class StudyViews:
             "Tables",
             "An Excel workbook: the rates by tosser and by coin, and the evidence for each model.",
             f"{name}-tables.xlsx",
-            lambda: tables_to_xlsx({table.title: table.frame() for table in all_tables(analysis)}),
+            lambda: tables_to_xlsx(
+                {table.title: table.frame() for table in tables.all_tables(analysis)}
+            ),
         )
         _offer(
             "Tidy data",
@@ -151,8 +146,8 @@ class StudyViews:
                 query_params={"data": self._chosen.source},
             )
 
-    def _panel(self, make: Callable[..., StudyPanel], *view: str) -> StudyPanel:
-        return self._once((make, view), "Estimating…", lambda _: make(self._analysis, *view))
+    def _estimated(self, make: Callable[..., _Result], *view: str) -> _Result:
+        return self._once((make, view), "Estimating…", lambda _: make(self.analysis, *view))
 
     def _once(self, key: Hashable, label: str, job: Callable[[Progress], _Result]) -> _Result:
         if key not in self._results:
@@ -180,33 +175,7 @@ def _narrowed(audit: "Audit", analysis: Analysis, progress: Progress) -> "Audit"
     return audit_study(analysis.kept, kept, progress=progress)
 
 
-def _draw(panel: StudyPanel) -> None:
-    st.markdown(f"##### {plain(panel.title)}")
-    st.caption(plain(panel.note))
-    if panel.figure:
-        show_chart(panel.figure, key=panel.title)
-    if panel.table:
-        _draw_table(panel.table)
-
-
-def _draw_table(table: ResultTable) -> None:
-    formats = {
-        heading: st.column_config.NumberColumn(format=f"%,.{decimals}f")
-        for heading, decimals in table.columns.items()
-        if decimals is not None
-    }
-    st.dataframe(
-        table.frame(),
-        height="content" if len(table.rows) <= _SHORT_TABLE else "auto",
-        hide_index=True,
-        column_config=formats,
-        placeholder="",
-    )
-
-
 def _offer(label: str, about: str, name: str, content: Callable[[], str | bytes]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            label, content, name, on_click="ignore", icon=":material/download:", width=140
-        )
+        offer(label, content, name, width=140)
         st.markdown(about)

@@ -1,23 +1,95 @@
-"""The audit as files: JSON, the findings and the sheet to re-code.
+"""The audit in words and as files: JSON, the findings and the sheet to re-code.
 
-Tosses are counted from 1, and logs are natural.
+In the files, tosses are counted from 1, and logs are natural.
 """
 
+import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from fakecoin.files.export import rows_to_csv
+from fakecoin.report.panels import HUNDREDTHS, TEXT, WHOLE, Cell, Table
 from fakecoin.study.audit.checks import Audit
 from fakecoin.study.audit.duplicates import Duplicate
 from fakecoin.study.audit.error_rates import Rate
-from fakecoin.study.audit.findings import SUCCESS_WORDS, describe_outcome, findings
+from fakecoin.study.audit.findings import SUCCESS_WORDS, Check, findings
+from fakecoin.study.audit.recoding import Recoded
 from fakecoin.study.audit.sampling import Pick
 from fakecoin.study.audit.spread import Spread
 from fakecoin.study.audit.stretches import Stretch
+from fakecoin.wording import counted
 
 Json: TypeAlias = dict[str, object]
 
 _PLACE_KEYS = ("tosser", "trial", "dataset", "file", "line", "from_toss")
+
+CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
+QUESTIONS: dict[Check, str] = {
+    "Made-up trials": "Did anyone make tosses up?",
+    "Duplicates": "Was anything copied?",
+    "Spread": "Do trials vary as a coin's do?",
+    "Re-coding": "Do the videos agree?",
+}
+
+
+def describe_scope(audit: Audit) -> str:
+    trials = counted(len(audit.study.trials), "trial")
+    tossers = counted(len(audit.screenings), "tosser")
+    text = f"Checked {audit.tosses:,} tosses in {trials} by {tossers}."
+    if audit.study.tallies:
+        text += " Tosses that are given only as counts cannot be checked."
+    return text
+
+
+def how_it_checks(audit: Audit) -> dict[Check, str]:
+    tossers, found = counted(len(audit.screenings), "tosser"), audit.duplicates
+    return {
+        "Made-up trials": (
+            "The game's detector reads every trial. It allows each tosser, with each coin, to "
+            f"favour a face and the starting side. With {tossers}, a flag takes evidence of "
+            f"{math.exp(audit.screenings[0].log_threshold):,.0f} to 1: the dashed line."
+        ),
+        "Duplicates": (
+            "Every trial is compared with every other, at any offset and with heads and tails "
+            f"swapped. In a study of this size, fair coins match for about {found.usual_longest} "
+            f"tosses in a row somewhere, and hardly ever for {found.threshold}. Biased tosses "
+            "match more easily, so they must match for longer."
+        ),
+        "Spread": (
+            "In 100 fair tosses, anything from 40 to 60 heads is ordinary, and so for same sides. "
+            "People who make up or tidy their results often stay too close to 50."
+        ),
+    }
+
+
+def describe_outcome(recoded: Recoded) -> str:
+    if recoded.kept:
+        return "kept"
+    if recoded.likely_trial:
+        return f"set aside: it fits {recoded.likely_trial}"
+    return "set aside: it does not fit" if recoded.reported else "no such trial"
+
+
+def describe_fit(recoded: Recoded) -> str:
+    differing = f"{recoded.alignment.mismatches:,} differ, " if recoded.alignment else ""
+    return f"{recoded.recoding}: {differing}{describe_outcome(recoded)}"
+
+
+def spread_table(audit: Audit) -> Table:
+    """A row for each tosser's heads, and for their same sides."""
+    rows: list[list[Cell]] = []
+    for one in chain(*audit.spreads_of.values()):
+        counts, trials = SUCCESS_WORDS[one.success], len(one.successes)
+        rows.append([one.tosser, counts, one.verdict, trials, one.variance_ratio, one.p_value])
+    columns = dict.fromkeys(["Tosser", "Count", "Verdict"], TEXT)
+    columns |= {"Trials": WHOLE, "Variance ratio": HUNDREDTHS, "p-value": ".2g"}
+    note = (
+        "The ratio is the variance between trials over that of honest tossing with the same "
+        "biases and starts, so 1 is a coin's. The p-value is a two-sided chi-squared test. A "
+        "flag also allows for the number of tests, and for a rate that drifts with practice."
+    )
+    return Table("", columns, rows, note)
 
 
 def audit_json(audit: Audit) -> Json:
@@ -41,22 +113,6 @@ def audit_json(audit: Audit) -> Json:
 
 def pick_json(pick: Pick) -> Json:
     return _place(pick.stretch) | {"why": pick.why}
-
-
-def spread_rows(audit: Audit) -> list[dict[str, object]]:
-    """A row for each tosser's heads, and for their same sides."""
-    return [
-        {
-            "Tosser": each.tosser,
-            "Count": SUCCESS_WORDS[each.success],
-            "Verdict": each.verdict,
-            "Trials": len(each.successes),
-            "Spread": each.variance_ratio,
-            "p-value": each.p_value,
-        }
-        for own in audit.spreads_of.values()
-        for each in own
-    ]
 
 
 def findings_csv(audit: Audit) -> bytes:
