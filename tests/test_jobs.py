@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import pytest
 
 from fakecoin.errors import InputError
-from fakecoin.ui import jobs
 from fakecoin.ui.jobs import MAX_LONG_JOBS, JobQueue, heavy_job
 
 
@@ -57,12 +56,11 @@ def test_one_long_job_too_many_is_refused_and_short_ones_never_are(queue, clock)
         assert queue.may_run(stack.enter_context(queue.job()))
 
 
-def test_a_heavy_job_pauses_where_it_reports_and_may_nest(queue, clock, monkeypatch):
-    monkeypatch.setattr(jobs, "_queue", queue)
+def test_a_heavy_job_pauses_where_it_reports_and_may_nest(queue, clock):
     started, overtaken, order = threading.Event(), threading.Event(), []
 
     def long_job():
-        with heavy_job("Outer"), heavy_job("Inner") as report:
+        with heavy_job("Outer", queue), heavy_job("Inner", queue) as report:
             clock.now += 60
             started.set()
             overtaken.wait()
@@ -72,7 +70,7 @@ def test_a_heavy_job_pauses_where_it_reports_and_may_nest(queue, clock, monkeypa
     thread = threading.Thread(target=long_job, daemon=True)
     thread.start()
     assert started.wait(20)
-    with heavy_job("Short"):
+    with heavy_job("Short", queue):
         overtaken.set()
         thread.join(0.3)
         order.append("short")

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from fakecoin.errors import InputError
+from fakecoin.progress import Progress
 
 FIRST_TURN_SECONDS = 0.5
 LONG_SECONDS = 8
@@ -78,7 +79,7 @@ _this_thread = threading.local()
 
 
 @contextmanager
-def heavy_job(label: str) -> Iterator[Callable[[float], None]]:
+def heavy_job(label: str, queue: JobQueue = _queue) -> Iterator[Progress]:
     """Wait for a turn and show a spinner. Yields a function that shows the share done, 0 to 1.
 
     Call that a few times a second: it is where the job gives way to shorter ones, and where
@@ -89,7 +90,7 @@ def heavy_job(label: str) -> Iterator[Callable[[float], None]]:
 
     def wait_for_turn() -> None:
         waited = False
-        while not _queue.may_run(job, _REDRAW_SECONDS):
+        while not queue.may_run(job, _REDRAW_SECONDS):
             waited = True
             bar.caption("Waiting for other visitors' jobs…")
         if waited:
@@ -103,7 +104,7 @@ def heavy_job(label: str) -> Iterator[Callable[[float], None]]:
             drawn_at = time.monotonic()
 
     try:
-        with st.spinner(label), _own_job() as job:
+        with st.spinner(label), _own_job(queue) as job:
             wait_for_turn()
             yield report
     finally:
@@ -111,12 +112,12 @@ def heavy_job(label: str) -> Iterator[Callable[[float], None]]:
 
 
 @contextmanager
-def _own_job() -> Iterator[Job]:
+def _own_job(queue: JobQueue) -> Iterator[Job]:
     """A job within a job is part of it."""
     if outer := getattr(_this_thread, "job", None):
         yield outer
         return
-    with _queue.job() as job:
+    with queue.job() as job:
         _this_thread.job = job
         try:
             yield job

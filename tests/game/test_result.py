@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from fakecoin.detect import get_detector
+from fakecoin.detect.evaluation.recorded import rank_among_people
 from fakecoin.flips import to_text
 from fakecoin.game.opponents import opponent_for
 from fakecoin.game.round import OPPONENTS, Game
@@ -14,13 +16,15 @@ def result(game):
     return result_of(game, opponent_for(game, {}))
 
 
-def share_beaten(game):
-    return int(re.search(r"(\d+)% of real people", " ".join(result(game).facts))[1])
-
-
 def test_a_zigzag_ranks_last_and_a_coin_high():
-    assert share_beaten(Game("HT" * 50)) <= 5
-    assert share_beaten(Game(to_text(IdealCoin().sample(100, rng=0)[0]))) >= 60
+    coin = to_text(IdealCoin().sample(100, rng=0)[0])
+    last, high = (
+        rank_among_people("learned", 100, get_detector().judge(flips).score)
+        for flips in ("HT" * 50, coin)
+    )
+    assert last <= 0.05
+    assert high >= 0.6
+    assert f"those of {min(high, 0.99):.0%} of real people" in result(Game(coin)).facts[-1]
 
 
 def test_the_games_own_coin_is_given_no_tells_however_odd_its_flips():
