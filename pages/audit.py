@@ -1,5 +1,6 @@
 import streamlit as st
 
+from fakecoin.report.audit import TITLES
 from fakecoin.ui import audit
 from fakecoin.ui.frame import page
 from fakecoin.ui.linked import Choice, check_link
@@ -12,7 +13,7 @@ VIEWS = {
     "Spread": audit.spread,
     "Re-coding": audit.recoding,
 }
-LABELS = {name: name for name in VIEWS}
+LABELS = {"Summary": "Summary"} | TITLES
 VIEW = Choice("view", "Summary", list(VIEWS))
 
 LEAD = "Check a study for made-up trials, copies and keying errors."

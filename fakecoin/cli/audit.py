@@ -17,6 +17,7 @@ from fakecoin.cli.reading import (
 from fakecoin.files import Doubt, ReadOptions, read_recodings, read_study
 from fakecoin.report.audit import (
     CAUTION,
+    TITLES,
     audit_json,
     describe_scope,
     findings_csv,
@@ -87,7 +88,7 @@ def _print_findings(audit: Audit) -> None:
     found = findings(audit)
     for check, own in groupby(found, lambda finding: finding.check):
         say()
-        say(check)
+        say(TITLES[check])
         for finding in own:
             say(f"  {'FLAG' if finding.flagged else '':4}  {finding}")
     say()

@@ -25,6 +25,13 @@ Json: TypeAlias = dict[str, object]
 _PLACE_KEYS = ("tosser", "trial", "dataset", "file", "line", "from_toss")
 
 CAUTION = "A flag is a reason to look at the videos again, not proof of cheating."
+TITLES: dict[Check, str] = {
+    "Made-up trials": "Made-up trials",
+    "Duplicates": "Duplicates",
+    "Spread": "Variation between trials",
+    "Re-coding": "Video check",
+}
+"""What people see. The keys stand in addresses, JSON and CSV, so they stay as they are."""
 QUESTIONS: dict[Check, str] = {
     "Made-up trials": "Did anyone make tosses up?",
     "Duplicates": "Was anything copied?",

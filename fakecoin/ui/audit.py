@@ -27,7 +27,7 @@ EACH = Number("each", PER_TOSSER, 1, MAX_PER_TOSSER, 1)
 SEED = Number("seed", 0, 0, MAX_SEED, 1)
 
 _CHECKING = "Checking the trials…"
-_NO_RECODINGS = "Nothing is re-coded yet. Get a list of trials to check against their videos."
+_NO_RECODINGS = "Nothing is checked yet. Get a list of trials to note again from their videos."
 _MOST_OFFERED = 500
 
 
@@ -114,7 +114,7 @@ def recoding(audit: Audit) -> None:
     _sample(audit)
     st.subheader("2. Compare what the videos show", anchor=False)
     if audit.recoded:
-        st.caption("These re-codings are simulated too. With your own study, upload them here.")
+        st.caption("A re-coding is a trial noted again from its video. These are simulated too.")
     else:
         st.caption(
             "Fill in the sheet's sequence column from the videos, without looking at the reports: "

@@ -19,8 +19,8 @@ def test_every_view_shows_the_simulated_study(app, visit):
     expect(page.get_by_text("The least coin-like is Tosser C")).to_be_visible()
     for view, last_words in {
         "Duplicates": "swapped back",
-        "Spread": "two-sided chi-squared test",
-        "Re-coding": "A better fit. Above: Tosser A, trial 8",
+        "Variation between trials": "two-sided chi-squared test",
+        "Video check": "A better fit. Above: Tosser A, trial 8",
     }.items():
         page.get_by_role("radio", name=view).click()
         expect(page.get_by_text(last_words)).to_be_visible()
@@ -33,7 +33,7 @@ def test_uploaded_trials_and_recodings_are_audited_with_names_kept_as_text(app, 
     upload(page, "study.csv", study_to_csv(Study(tuple(trials))))
     expect(page.get_by_text("**B** <i>, trial 1 shares 100 tosses")).to_be_visible()
 
-    page.get_by_role("radio", name="Re-coding").click()
+    page.get_by_role("radio", name="Video check").click()
     expect(page.locator("input[type=file]")).to_have_count(2)
     seen = to_text(trials[1].landings ^ (np.arange(100) == 40))
     upload(page, "recoded.csv", f"person,sequence_id,sequence\nTosser 0,2,{seen}\n".encode())

@@ -20,7 +20,7 @@ def test_it_opens_on_the_recorded_benchmark_and_every_chart_draws(app, visit):
     expect(row(page, "Share caught", "Static covariances")).to_contain_text(f"{caught:.0%}")
     for chart, caption in {
         "ROC": "Higher is better",
-        "Until caught": "stopping at odds of 20:1",
+        "Until caught": "Watching every flip",
         "Calibration": "too cautious",
         "Guesses": "make no guesses",
         "Speed": "processor time",

@@ -35,7 +35,7 @@ def test_the_page_opens_on_the_thesis_and_keeps_its_choices_in_the_address(app, 
     expect(verdict(page)).not_to_contain_text("The priors have been changed")
 
     page.get_by_text("Published", exact=True).click()
-    expect(verdict(page)).to_contain_text("the follow-up's published priors")
+    expect(verdict(page)).to_contain_text("the priors that Bartoš et al. published")
 
     page.get_by_text("A simulated study").click()
     expect(verdict(page)).to_contain_text("28,800 tosses by 12 tossers")

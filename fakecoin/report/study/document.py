@@ -7,7 +7,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from fakecoin.progress import Progress, ignore, steps
-from fakecoin.report.audit import CAUTION, describe_scope
+from fakecoin.report.audit import CAUTION, TITLES, describe_scope
 from fakecoin.report.charts import download_buttons, download_script
 from fakecoin.report.html import TEMPLATES
 from fakecoin.report.panels import Panel
@@ -32,6 +32,7 @@ def html_report(
         reasons=sentences.reasons(analysis, judged),
         audit_scope=audit and describe_scope(audit),
         findings=findings(audit) if audit else [],
+        titles=TITLES,
         caution=CAUTION,
         sections=_sections(analysis, progress),
         methods=sentences.methods(analysis),

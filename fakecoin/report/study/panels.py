@@ -34,7 +34,7 @@ def prior_and_posterior(analysis: Analysis, outcome: Outcome) -> Panel:
     else:
         note = f"The rate is {shrunken.typical}."
     if analysis.estimate_priors == PUBLISHED:
-        note += " These are the follow-up's priors, which pull a large bias far towards 50%."
+        note += " These are the published priors, which pull a large bias far towards 50%."
     else:
         note += " Estimates use the prior for a bias of any size, which hardly pulls on them."
     prior = getattr(analysis.estimate_priors, outcome)
@@ -76,7 +76,7 @@ def other_biases(analysis: Analysis, progress: Progress) -> Panel:
 def other_spreads(analysis: Analysis, progress: Progress) -> Panel:
     by_spread = sensitivity.by_expected_spread(analysis, progress)
     by_points = {POINTS_PER_LOGIT * spread: evidence for spread, evidence in by_spread.items()}
-    figure = figures.evidence_curves(by_points, "Expected spread, in points", pooled=False)
+    figure = figures.evidence_curves(by_points, "Expected difference, in points", pooled=False)
     return Panel(
         "The more that tossers may differ, the less a few of them say about everyone.",
         figures.with_log_axis(figure),

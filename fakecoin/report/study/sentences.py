@@ -213,8 +213,8 @@ def _departures(analysis: Analysis) -> str:
     sentences = [f"Left out: {_names(analysis.left_out)}."] if analysis.left_out else []
     if analysis.priors == FOLLOW_UP:
         sentences.append(
-            "These are the follow-up's published priors. They allow only a bias of about 1% to "
-            "the same side, and can take any other for differences between tossers or coins."
+            "These are the priors that Bartoš et al. published. They allow only a bias of about 1% "
+            "to the same side, and can take any other for differences between tossers or coins."
         )
     elif analysis.priors != DEFAULT or analysis.estimate_priors not in (HEAVY_TAILED, PUBLISHED):
         sentences.append("The priors have been changed.")

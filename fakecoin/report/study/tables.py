@@ -121,7 +121,7 @@ def thesis_models(analysis: Analysis) -> Table:
     if not any(analysis.counts.coins):
         note += " The two models with coins need a coin column."
     note = note if rows else sentences.untold("same_side")
-    return Table("The thesis's models", columns | {"Log evidence": HUNDREDTHS}, rows, note)
+    return Table("Sahrani's five models", columns | {"Log evidence": HUNDREDTHS}, rows, note)
 
 
 def binomial_tests(analysis: Analysis) -> Table:

@@ -31,6 +31,7 @@ from fakecoin.wording import shown_name
 _OUTCOMES: dict[str, Outcome] = {"Same side": "same_side", "Heads": "heads"}
 _GROUPINGS: dict[str, Grouping] = {"By tosser": "tossers", "By coin": "coins"}
 _PRESETS = {"Any size": DEFAULT, "Published": FOLLOW_UP, "Thesis": THESIS}
+_PRESET_LABELS = {"Any size": "Any size", "Published": "Published", "Thesis": "Five simpler models"}
 _RATE_NAMES = {"same_side": "same-side", "heads": "heads"}
 
 _OUTCOME = Choice("rate", "Same side", list(_OUTCOMES))
@@ -81,11 +82,13 @@ def choose_plan(priors: Priors) -> tuple[planning.Plan, float]:
 
 def choose_priors() -> dict[str, Priors]:
     """The arguments of `Analysis` that the chosen models set."""
-    preset = _PRESET.segments(
+    preset = _PRESET.labelled(
+        st.segmented_control,
         "Models",
+        _PRESET_LABELS,
         help="“Any size” expects a small bias, but allows any size and either direction. "
         "“Published” is the analysis of Bartoš et al., made for a bias of 1% to the same side. "
-        "“Thesis” shows Sahrani's five models.",
+        "“Five simpler models” are those of Sahrani's thesis, which came before it.",
     )
     usual, fields = _PRESETS[preset], _prior_fields(preset)
     changed: dict[str, Any] = {}
@@ -146,7 +149,7 @@ def _edit_rate(claim: str, usual: RatePrior, rate: Number[float], weight: Number
 
 
 def _edit_spread(claim: str, usual: SpreadPrior, points: Number[float]) -> SpreadPrior:
-    chosen = points.field(f"Spread between {claim} (points)", help="Percentage points, near 50%.")
+    chosen = points.field(f"How much {claim} differ (points)", help="Percentage points, near 50%.")
     prior = replace(usual, scale=round(chosen / POINTS_PER_LOGIT, 9))
     st.caption(f"σ ~ {prior}, in logits")
     return prior
