@@ -1,7 +1,10 @@
 """The game's own websocket: the same answers as the wire's, to the same visitors only."""
 
+import asyncio
 import json
+import threading
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -15,6 +18,7 @@ from fakecoin.detect import get_detector
 from fakecoin.errors import InputError
 from fakecoin.game.history import Played
 from fakecoin.game.round import Game
+from fakecoin.ui.game import socket as game_socket
 from fakecoin.ui.game.answer import Player, answer
 from fakecoin.ui.game.socket import ADDRESS, MAX_REQUEST_LENGTH
 from tests.server import AppServer
@@ -81,6 +85,21 @@ def test_what_is_no_request_closes_the_socket(open_socket, message, code):
         with pytest.raises(ConnectionClosedError) as closed:
             socket.recv(timeout=60)
     assert closed.value.rcvd.code == code
+
+
+def test_a_long_answer_does_not_hold_up_another_players(monkeypatch):
+    key_is_answered = threading.Event()
+
+    def reply(text, _):
+        return key_is_answered.wait(30) if text == "paste" else key_is_answered.set()
+
+    async def ask_both():
+        asked = (game_socket._reply_in_turn(text, Player()) for text in ("paste", "key"))
+        return await asyncio.gather(*asked)
+
+    monkeypatch.setattr(game_socket, "_reply", reply)
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop.
+        assert thread.submit(asyncio.run, ask_both()).result() == [True, None]
 
 
 ODD_VALUES = some.sampled_from(

@@ -68,7 +68,7 @@ def answer(message: Mapping[str, Any], player: Player) -> dict[str, Any]:
     return {
         "frames": opponent.frames(range(request.have, len(game.flips) + 1)),
         "ahead": {} if game.finished else opponent.look_ahead(LOOK_AHEAD),
-        "scale": asdict(opponent.scale()),
+        "scale": vars(opponent.scale()),
         "inside": inside and drawable(inside),
         "origin": game.origin,
         "result": asdict(result_of(game, opponent, earlier)) if game.finished else None,

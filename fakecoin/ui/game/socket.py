@@ -3,11 +3,11 @@
 Where a host does not pass it on, the pad asks the same `answer` through its wire.
 """
 
+import asyncio
 import json
 import zlib
 from contextlib import suppress
 
-from anyio import CapacityLimiter, to_thread
 from starlette import status
 from starlette.exceptions import WebSocketException
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -20,21 +20,30 @@ ADDRESS = "game-socket"
 MAX_REQUEST_LENGTH = 4_000_000
 """The longest history and the longest paste together take about a million characters."""
 
-# Threads fight over the interpreter: four take 1.7 times the processor for the same answers.
-_ONE_THREAD = CapacityLimiter(1)
+_TURN_SECONDS = 0.05
+_turn = asyncio.Lock()
 
 
 async def serve_player(socket: WebSocket) -> None:
-    """Answer one tab's requests in turn. What is held for it goes when the socket closes."""
+    """Answer one tab's requests in order. What is held for it goes when the socket closes."""
     if not patches.is_allowed_origin(socket.headers):
         raise WebSocketException(status.WS_1008_POLICY_VIOLATION)
     await socket.accept()
     player = Player()
     with suppress(WebSocketDisconnect):
         while (message := await socket.receive())["type"] == "websocket.receive":
-            text = message.get("text") or ""
-            reply = await to_thread.run_sync(_reply, text, player, limiter=_ONE_THREAD)
-            await socket.send_bytes(reply)
+            await socket.send_bytes(await _reply_in_turn(message.get("text") or "", player))
+
+
+async def _reply_in_turn(text: str, player: Player) -> bytes:
+    """One at a time: four threads fight over the interpreter, and take 1.7 times the processor.
+
+    A long answer, as to a paste, carries on after its turn, beside the other players' keys.
+    """
+    async with _turn:
+        reply = asyncio.create_task(asyncio.to_thread(_reply, text, player))
+        await asyncio.wait([reply], timeout=_TURN_SECONDS)
+    return await reply
 
 
 def _reply(text: str, player: Player) -> bytes:
