@@ -55,7 +55,7 @@ def _explain_localhost(code: str) -> None:
         "join the same Wi-Fi as the students and start it like this. The room will still be here.",
         icon=":material/wifi_off:",
     )
-    st.code("fakecoin --host 0.0.0.0", language=None)
+    st.markdown("`fakecoin --host 0.0.0.0`")
     st.link_button("Join from this computer", join_link(links.classroom_url(), code))
 
 

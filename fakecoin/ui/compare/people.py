@@ -86,4 +86,4 @@ def _show_provenance(comparison: Comparison) -> None:
         f"Recorded on {provenance['date']} with fakecoin {provenance['versions']['fakecoin']}. "
         "The JSON download holds a checksum of each study's sequences."
     )
-    st.text(provenance["command"])  # st.code would load a 1.5 MB highlighter.
+    st.text(provenance["command"])

@@ -135,7 +135,7 @@ class StudyViews:
                 lambda: tosses_to_csv(analysis.kept),
             )
         st.markdown("##### Methods")
-        st.code(sentences.methods(analysis), language=None, wrap_lines=True)
+        st.container(border=True).text(sentences.methods(analysis))
 
     def audit_link(self) -> None:
         if self._chosen.study.trials:
