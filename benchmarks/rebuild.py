@@ -59,7 +59,7 @@ def calibrate(detector):
     if isinstance(detector, Baseline) and type(detector).threshold is Baseline.threshold:
         entry["thresholds"] = calibration.simulate_thresholds(detector)
     if isinstance(detector, LiveDetector):
-        # The paper's filter takes twenty times as long over a coin.
+        # The paper's filter takes several times as long over a coin.
         coins = calibration.ROUND_SEQUENCES * (1 if detector is get_detector("paper") else 5)
         paths = calibration.fair_paths(detector, calibration.ROUND_FLIPS[-1], coins)
         entry["drops"] = calibration.simulate_drops(paths)

@@ -111,9 +111,11 @@ def test_a_link_to_sequences_in_another_browser_says_so():
     assert "not in this browser" in text_of(open_page(view="sent", sent="0" * 32))
 
 
-def test_large_jobs_go_without_the_slow_filter_and_larger_ones_are_refused(send, monkeypatch):
-    monkeypatch.setattr(jobs, "MAX_PAPER_FLIPS", 50)
+def test_a_long_sequence_goes_without_the_slow_filter_and_larger_jobs_are_refused(
+    send, monkeypatch
+):
+    monkeypatch.setattr(jobs, "MAX_PAPER_LENGTH", 50)
     monkeypatch.setattr(jobs, "MAX_TOTAL_FLIPS", 100)
-    page = send("HT" * 40)
+    page = send("HT" * 40, tab="All verdicts")
     assert (len(page.error), "filter is left out" in text_of(page)) == (0, True)
     assert "This page takes" in send("HT" * 60).error[0].value

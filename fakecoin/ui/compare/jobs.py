@@ -6,8 +6,7 @@ from functools import partial
 import streamlit as st
 
 from fakecoin.detect import METHODS
-from fakecoin.detect.calibration import WATCHED_FLIPS
-from fakecoin.detect.evaluation.comparison import Verdicts, catchable, compare, judge_with
+from fakecoin.detect.evaluation.comparison import Verdicts, compare, judge_with
 from fakecoin.detect.evaluation.results import Comparison
 from fakecoin.errors import InputError
 from fakecoin.flips import NamedSequence
@@ -17,10 +16,8 @@ from fakecoin.ui.panels import worked_out
 
 MAX_SEQUENCES = 20_000
 MAX_TOTAL_FLIPS = 5_000_000
-MAX_PAPER_FLIPS = 400_000
-"""The paper's filter takes twenty times as long as all the other methods together."""
-MAX_PAPER_LENGTH = 20_000
-"""It shows no progress within one sequence."""
+MAX_PAPER_LENGTH = 250_000
+"""The paper's filter shows no progress within one sequence."""
 
 _MEASURED_AT_ONCE = 500
 _RUNNING = "Running every method…"
@@ -28,10 +25,9 @@ _RUNNING = "Running every method…"
 
 def comparison_of(sequences: Sequence[NamedSequence]) -> Comparison:
     _check_size(sequences)
-    methods = _affordable([min(len(one.flips), WATCHED_FLIPS) for one in catchable(sequences)])
 
     def run(progress: Progress) -> Comparison:
-        return compare(sequences, methods=methods, progress=progress)
+        return compare(sequences, progress=progress)
 
     return worked_out("comparison", tuple(sequences), _RUNNING, run)
 
@@ -68,10 +64,10 @@ def _check_size(sequences: Sequence[NamedSequence]) -> None:
 
 
 def _affordable(lengths: Sequence[int]) -> Sequence[str]:
-    if sum(lengths) <= MAX_PAPER_FLIPS and max(lengths, default=0) <= MAX_PAPER_LENGTH:
+    if max(lengths, default=0) <= MAX_PAPER_LENGTH:
         return METHODS
     st.info(
-        "The paper's filter is left out, as it would take too long on this many flips. "
+        "The paper's filter is left out, as it would take too long on so long a sequence. "
         "`fakecoin benchmark` and `fakecoin score --method paper` can run it."
     )
     return [method for method in METHODS if method != "paper"]
