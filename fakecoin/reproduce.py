@@ -3,17 +3,20 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 import numpy as np
 
+from fakecoin.detect import learned_filter
 from fakecoin.detect.paper import PaperFilter
 from fakecoin.errors import InputError
 from fakecoin.flips import Flips, Floats, NamedSequence, Reals
 from fakecoin.simulate import Correlated, IdealCoin, measure_moments
 from fakecoin.simulate.bounds import is_possible
 from fakecoin.simulate.proposition import NextFlip, next_flip
+from fakecoin.simulate.source import Seed
 
 
 @dataclass(frozen=True)
@@ -235,16 +238,47 @@ def filter_results(
 
     As in the paper's prior, the odds start even, and the likelier class is the answer.
     """
+    coins = _coins_like(fakes, seed)
+    return [
+        FilterResult(
+            lags, particles, *_classify(PaperFilter(particles, lags), fakes, coins), *paper
+        )
+        for (lags, particles), paper in PAPER_RESULTS.items()
+        if particles <= max_particles
+    ]
+
+
+TRIAL_SEEDS, TRIAL_LAGS, TRIAL_PARTICLES = range(5), (1, 2, 3, 5), (4, 16, 64, 250, 1000)
+TRIAL_FAKERS = 100
+
+
+def filter_trials(detector: PaperFilter) -> Iterator[tuple[float, float]]:
+    """The same experiment on simulated people: the share misjudged, and seconds a sequence.
+
+    It goes through the seeds, within each the lags, and within those the particles. A seed draws
+    the people, the coins and the filter's own random numbers.
+    """
+    for seed in TRIAL_SEEDS:
+        rng = np.random.default_rng(seed)
+        fakes = list(learned_filter().sample(PAPER_FLIPS, TRIAL_FAKERS, rng=rng))
+        coins = _coins_like(fakes, rng)
+        for lags, particles in product(TRIAL_LAGS, TRIAL_PARTICLES):
+            tried = replace(detector, particles=particles, lags=lags, seed=seed)
+            accuracy, seconds = _classify(tried, fakes, coins)
+            yield 1 - accuracy, seconds / (2 * TRIAL_FAKERS)
+
+
+def _coins_like(fakes: Sequence[Flips], seed: Seed) -> list[Flips]:
     rng = np.random.default_rng(seed)
-    sequences = [*fakes, *(IdealCoin().sample(len(fake), rng=rng)[0] for fake in fakes)]
-    is_fake = np.arange(len(sequences)) < len(fakes)
-    results = []
-    for (lags, particles), paper in PAPER_RESULTS.items():
-        if particles <= max_particles:
-            started = time.perf_counter()
-            paths = PaperFilter(particles=particles, lags=lags).evidence_paths(sequences)
-            seconds = time.perf_counter() - started
-            called_fake = np.array([path[-1] > 0 for path in paths])
-            accuracy = float((called_fake == is_fake).mean())
-            results.append(FilterResult(lags, particles, accuracy, seconds, *paper))
-    return results
+    return [IdealCoin().sample(len(fake), rng=rng)[0] for fake in fakes]
+
+
+def _classify(
+    detector: PaperFilter, fakes: Sequence[Flips], coins: Sequence[Flips]
+) -> tuple[float, float]:
+    """The share judged rightly, and the processor's seconds."""
+    detector.judge("H")  # Loading the kernel is no part of the time.
+    started = time.thread_time()
+    called_fake = np.array([path[-1] > 0 for path in detector.evidence_paths([*fakes, *coins])])
+    is_fake = np.arange(len(called_fake)) < len(fakes)
+    return float((called_fake == is_fake).mean()), time.thread_time() - started

@@ -16,6 +16,7 @@ VIEWS = [
     ("pages/simulator.py", {"length": "50"}),
     ("pages/compare.py", {}),
     ("pages/compare.py", {"view": "simulated", "count": "10"}),
+    ("pages/filter.py", {"flips": "Your own faker"}),
     ("pages/lessons.py", {}),
     ("pages/classroom.py", {}),
     ("pages/collect.py", {}),

@@ -14,7 +14,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 import numpy as np
 
 from fakecoin.detect.base import Detector, Judgement, Trace, Trick, Verdict, as_rows, padded
-from fakecoin.flips import Flips, FlipsLike, Floats, Ints, NamedSequence
+from fakecoin.flips import Flips, FlipsLike, Floats, Ints, NamedSequence, Reals
 
 CAUGHT_ODDS = 20
 LOG_CAUGHT = math.log(CAUGHT_ODDS)
@@ -53,8 +53,8 @@ class Inside:
     classes: dict[str, float]
     """The posterior of each explanation, the real coin included."""
     estimates: dict[str, float]
-    particles: Floats | None = None
-    """An equally weighted sample of the faker particles. A row is p, then β₁."""
+    particles: tuple[Reals, Floats] | None = None
+    """The faker particles' moments, by class, moment and particle, and their weights."""
 
 
 class LiveDetector(Detector, Generic[State]):

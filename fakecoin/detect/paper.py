@@ -25,7 +25,6 @@ MAX_LAGS = 8
 RESAMPLE_BELOW = 0.5
 """A class is resampled once its effective size falls below this share of its particles."""
 
-_CLOUD_POINTS = 200
 _BATCH_NUMBERS = 2**18
 _DRAWN_PARTICLES = 2**15
 
@@ -58,15 +57,18 @@ class PaperState:
         return np.asarray(np.exp(self.class_evidence - self.log_evidence[:, None]) / 2)
 
     @property
+    def faker_weights(self) -> Floats:
+        """Each particle's posterior, given a faker."""
+        return self.class_shares[..., None] * self.weights
+
+    @property
     def p_heads(self) -> Floats:
-        by_class = (self.weights * self.chances).sum(axis=-1)
-        return np.asarray((self.class_shares * by_class).sum(axis=-1))
+        return np.asarray((self.faker_weights * self.chances).sum(axis=(1, 2)))
 
     @property
     def posterior(self) -> Floats:
         """Trivial faker, random sign change and real coin, from priors of 1/4, 1/4 and 1/2."""
-        faker = faker_probability(self.log_evidence)[:, None]
-        return np.hstack([faker * self.class_shares, 1 - faker])
+        return class_posterior(self.class_evidence)
 
     @property
     def estimates(self) -> Floats:
@@ -182,7 +184,7 @@ class PaperFilter(LiveDetector[PaperState]):
         classes = zip(("trivial", "sign change", "coin"), state.posterior[0].tolist(), strict=True)
         names = ["p", *(f"beta {lag}" for lag in range(1, self.lags + 1))]
         estimates = zip(names, state.estimates[0].tolist(), strict=True)
-        return Inside(dict(classes), dict(estimates), _cloud(state))
+        return Inside(dict(classes), dict(estimates), (state.moments[0], state.faker_weights[0]))
 
 
 @lru_cache(maxsize=16)
@@ -193,15 +195,12 @@ def _drawn(settings: PaperFilter, flips: int, block: int) -> tuple[Shocks, Float
     return by_class, rng.random(flips)
 
 
+def class_posterior(class_evidence: Floats, prior: float = 0.5) -> Floats:
+    """The trivial faker, the random sign change and the real coin. The fakers share ``prior``."""
+    either = _either_class(class_evidence)[:, None]
+    faker = faker_probability(either + np.log(prior / (1 - prior)))
+    return np.hstack([faker * np.exp(class_evidence - either) / 2, 1 - faker])
+
+
 def _either_class(class_evidence: Floats) -> Floats:
     return np.asarray(np.logaddexp(class_evidence[..., 0], class_evidence[..., 1]) - np.log(2))
-
-
-def _cloud(state: PaperState) -> Floats:
-    """An equally weighted sample of the first sequence's faker particles."""
-    from fakecoin.simulate.kernel import systematic_ancestors
-
-    weights = (state.class_shares[0, :, None] * state.weights[0]).ravel().astype(np.float32)
-    sample = systematic_ancestors(weights, 0.5)[:: max(1, weights.size // _CLOUD_POINTS)]
-    mean, first_covariance = np.hstack(list(state.moments[0]))[:2, sample].astype(float)
-    return np.column_stack([(1 + mean) / 2, first_covariance])

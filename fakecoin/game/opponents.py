@@ -15,6 +15,7 @@ from fakecoin.detect.baselines.runs import required_run
 from fakecoin.detect.calibration import round_line
 from fakecoin.detect.live import LOG_CAUGHT, Inside, faker_probability
 from fakecoin.flips import current_runs, longest_run, parse_flips, run_lengths
+from fakecoin.game.practice import practice_filter
 from fakecoin.game.round import MAX_GAME_FLIPS, Game, Sketch
 from fakecoin.game.watch import Line, Standing, Watch, line_at
 from fakecoin.wording import chance_text, counted
@@ -77,13 +78,15 @@ def opponent_for(game: Game, watches: Watches, earlier: tuple[str, ...] = ()) ->
     """The game's opponent. In survival it remembers the player's ``earlier`` games."""
     if game.sketch:
         return SketchedOpponent(game, Sketch.of(game.sketch))
-    detector = get_detector(game.opponent)
+    practice = practice_filter(game.opponent)
+    detector = practice or get_detector(game.opponent)
     if not isinstance(detector, LiveDetector):
         return RunOpponent(game)
     known = earlier if detector.remembers and game.length is None else ()
     rules = game.opponent, game.length, known
     if not (watch := watches.get(rules)):
-        line = round_line(detector, game.length).tolist() if game.length else ()
+        # A line that closes in takes a long simulation to place; 20:1 holds for any settings.
+        line = round_line(detector, game.length).tolist() if game.length and not practice else ()
         watch = Watch.start(detector.remembering(known) if known else detector, line)
         watches.clear()
     watches[rules] = watch = watch.follow(game.flips)
@@ -116,7 +119,10 @@ class FilterOpponent:
     """The player's earlier games that it remembers."""
 
     def scale(self) -> Scale:
-        if length := self.game.length:
+        if own := practice_filter(self.game.opponent):
+            size = f"{own.particles:,} particles and {counted(own.lags, 'lag')}"
+            goal = f"Practise against a filter with {size}. Stay below the red line."
+        elif length := self.game.length:
             goal = f"Make up coin flips. Survive {length} flips below the red line."
         elif self.known:
             flips = counted(sum(map(len, self.known)), "flip")

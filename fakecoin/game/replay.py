@@ -23,7 +23,7 @@ LINK_PARAMETER = "game"
 
 _FLIPS = r"(?P<count>\d{1,6})\.(?P<packed>[\w-]*)"
 _VERSIONS = (
-    r"2\.(?P<opponent>[a-z]+)\.(?P<length>\d{1,4}|run|open)\.(?P<origin>[a-z]+)"
+    r"2\.(?P<opponent>[a-z0-9-]+)\.(?P<length>\d{1,4}|run|open)\.(?P<origin>[a-z]+)"
     rf"\.(?P<sketch>{SKETCH_PATTERN}|)\.{_FLIPS}",
     rf"1\.(?P<opponent>[a-z]+)\.(?P<length>\d{{1,4}}|free)\.{_FLIPS}",
 )

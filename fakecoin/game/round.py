@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self, TypeAlias, get_args
 from fakecoin.detect.calibration import ROUND_FLIPS
 from fakecoin.errors import InputError
 from fakecoin.flips import parse_flips, to_text
+from fakecoin.game.practice import practice_filter
 from fakecoin.simulate import IdealCoin
 from fakecoin.simulate.source import Seed
 
@@ -17,6 +18,7 @@ DEFAULT_LENGTH = 100
 MAX_GAME_FLIPS = 10_000
 OPPONENTS = {"varga": "Longest-run rule", "paper": "Paper's filter", "learned": "Learned filter"}
 """Method names and titles, easiest first."""
+PRACTICE_TITLE = "Practice filter"
 
 Origin: TypeAlias = Literal["typed", "practice", "repeat", "coin", "replay"]
 """Only a typed game counts. Undo, pasting, a coin's help or new rules make it practice. A repeat
@@ -25,6 +27,10 @@ copies flips that the player has seen. Nothing is known of a replay's flips."""
 SKETCH_PATTERN = r"\d{1,5}-[A-Za-z]{2,99}"
 _LEVELS = string.ascii_letters
 _TOP_LEVEL = len(_LEVELS) - 1
+
+
+def opponent_title(name: str) -> str:
+    return OPPONENTS.get(name, PRACTICE_TITLE)
 
 
 class Sketch(NamedTuple):
@@ -65,7 +71,8 @@ class Game:
     def __post_init__(self) -> None:
         if self.length is not None and self.length not in ROUND_FLIPS:
             raise InputError(f"A round has 20 to 500 flips, not {self.length!r}.")
-        if self.opponent not in OPPONENTS or self.origin not in get_args(Origin):
+        is_known = self.opponent in OPPONENTS or practice_filter(self.opponent)
+        if not is_known or self.origin not in get_args(Origin):
             raise InputError(f"The opponent must be one of {', '.join(OPPONENTS)}.")
         if not re.fullmatch("[HT]*", self.flips):
             raise InputError("A game's flips are written as H and T.")

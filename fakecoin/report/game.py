@@ -9,7 +9,7 @@ from fakecoin.detect.habits import find_tells
 from fakecoin.flips import parse_flips
 from fakecoin.game.history import History, Record
 from fakecoin.game.opponents import FilterOpponent, Frame, Opponent, heights, last_frame
-from fakecoin.game.round import OPPONENTS, ROUND_LENGTHS, Game
+from fakecoin.game.round import OPPONENTS, ROUND_LENGTHS, Game, opponent_title
 from fakecoin.report.tricks import TRICK_SENTENCES
 from fakecoin.wording import counted
 
@@ -77,7 +77,7 @@ def share_text(game: Game, opponent: Opponent) -> str:
     else:
         outcome, mark = f"Survived {flips}", "🏆"
     badge = f" ({ORIGIN_BADGES[game.origin].lower()})" if game.origin != "typed" else ""
-    against = OPPONENTS[game.opponent].lower()
+    against = opponent_title(game.opponent).lower()
     picture = _picture(game, opponent)
     return f"Can you fake a coin?\n{outcome} against the {against}{badge}.\n{picture} {mark}"
 
@@ -126,7 +126,7 @@ def _feats(game: Game, last: Frame, record: Record) -> Iterator[str]:
 def _facts(game: Game, opponent: Opponent, last: Frame) -> Iterator[str]:
     method, flips = game.opponent, len(game.flips)
     coins = "at most 5% of real coins, by bad luck"
-    measured = method != "learned" or learned_filter().is_shipped
+    measured = learned_filter().is_shipped if method == "learned" else method in OPPONENTS
     in_round = measured and game.length in ROUND_LENGTHS
     if in_round:
         caught = recorded.people_caught if method == "varga" else recorded.people_caught_in_round

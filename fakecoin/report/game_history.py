@@ -5,7 +5,7 @@ from statistics import mean
 
 from fakecoin.detect.habits import HABITS, SharedHabit
 from fakecoin.game.history import History, Played, Record, lasting_habits
-from fakecoin.game.round import OPPONENTS
+from fakecoin.game.round import opponent_title
 from fakecoin.report.game import ORIGIN_BADGES
 from fakecoin.wording import counted
 
@@ -70,7 +70,7 @@ def shown_history(history: History) -> ShownHistory:
 
 
 def _level(opponent: str, length: int | None) -> str:
-    return f"{OPPONENTS[opponent]}, {f'{length} flips' if length else 'survival'}"
+    return f"{opponent_title(opponent)}, {f'{length} flips' if length else 'survival'}"
 
 
 def _record(record: Record, opponent: str, length: int | None) -> ShownRecord:

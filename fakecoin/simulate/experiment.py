@@ -8,7 +8,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from fakecoin.flips import Flips, Floats, current_runs
 from fakecoin.simulate.proposition import measure_moments
-from fakecoin.simulate.source import Correlated, DriftingFaker, IdealCoin, Source, TossedCoin
+from fakecoin.simulate.source import (
+    Correlated,
+    DriftingFaker,
+    IdealCoin,
+    Source,
+    TimeVarying,
+    TossedCoin,
+)
 
 SEQUENCES = 100
 BAND = 0.9
@@ -59,6 +66,13 @@ def run(experiment: Experiment) -> Simulation:
     measured = measure_moments(batch, _DEFAULT_LAGS)
     path = measure_moments(sliding_window_view(batch[0], min(WINDOW, flips)), _DEFAULT_LAGS)
     return Simulation(batch, path, False, measured.mean(axis=0), measured[0], _band(measured), None)
+
+
+def turns_halfway(flips: int, seed: int) -> tuple[Flips, Floats]:
+    """A faker who switches too often, and from halfway repeats too often; and its moments."""
+    moments = np.tile([0.5, -0.6], (flips, 1))
+    moments[flips // 2 :, 1] *= -1
+    return TimeVarying(moments[:, 0], moments[:, 1:]).sample(flips, rng=seed)[0], moments
 
 
 def mean_run_counts(batch: Flips, longest: int) -> Floats:

@@ -26,12 +26,16 @@ def show_chart(
 
 
 def preload_charts() -> None:
-    """Fetch Plotly while the visitor reads, by drawing a chart out of sight. Call it last.
+    """Fetch Plotly while the visitor reads. Call it last.
 
     Not on phones, of which a hall may hold hundreds that never open a chart.
     """
-    if "Mobi" in st.context.headers.get("User-Agent", ""):
-        return
+    if "Mobi" not in st.context.headers.get("User-Agent", ""):
+        load_plotly()
+
+
+def load_plotly() -> None:
+    """Draw a chart out of sight, which gives the page's scripts ``window.Plotly``."""
     with st.container(key="preloaded"):
         st.html("<style>div:has(> .st-key-preloaded) { display: none; }</style>")
         show_chart(chart([]), key="preloaded-chart")

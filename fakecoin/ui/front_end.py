@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fakecoin.errors import InputError
 from fakecoin.game.replay import LINK_PARAMETER, from_code
-from fakecoin.game.round import OPPONENTS
+from fakecoin.game.round import opponent_title
 from fakecoin.ui import patches
 from fakecoin.ui.sitemap import PAGES, tab_title
 from fakecoin.wording import counted
@@ -92,6 +92,9 @@ def _summary(name: str, query: Mapping[str, str]) -> str:
     if name == "Play" and LINK_PARAMETER in query:
         with suppress(InputError):
             game = from_code(query[LINK_PARAMETER])
-            flips, opponent = counted(len(game.flips), "flip"), OPPONENTS[game.opponent].lower()
+            flips, opponent = (
+                counted(len(game.flips), "flip"),
+                opponent_title(game.opponent).lower(),
+            )
             return f"See how {flips} did against the {opponent}, and try to beat them."
     return PAGES[name].summary

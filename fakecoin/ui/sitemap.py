@@ -40,6 +40,12 @@ PAGES = {
         "Build a faker",
         "Choose a chance of heads and some habits, and see which detectors notice.",
     ),
+    "Filter": Page(
+        "pages/filter.py",
+        "How does a particle filter work?",
+        "Watch a thousand particles predict, weigh and resample as they follow a faker.",
+        opens_on_a_chart=True,
+    ),
     "Lessons": Page(
         "pages/lessons.py",
         "What does a real coin look like?",
@@ -74,7 +80,7 @@ PAGES = {
 }
 GROUPS = {
     "Play": ["Play"],
-    "Learn": ["Lessons", "Simulator", "Compare"],
+    "Learn": ["Lessons", "Simulator", "Filter", "Compare"],
     "Classroom": ["Classroom"],
     "Tosses": ["Toss study", "Record", "Collect", "Audit"],
 }

@@ -9,6 +9,7 @@ MAIN_RESULTS = {
     "Play": "Your move",
     "Compare": "beats every other method",
     "Simulator": "Changes side",
+    "Filter": "A simulated faker switches",
     "Lessons": "Round 1 of",
     "Classroom": "Open a room",
     "Toss study": "landed same side up",

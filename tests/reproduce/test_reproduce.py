@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fakecoin import reproduce
+from fakecoin.detect.paper import PaperFilter
 from fakecoin.flips import to_text
 from fakecoin.reproduce import counter_example, simulation_errors, within_bounds
 from fakecoin.simulate import Correlated
@@ -68,3 +69,12 @@ def test_a_file_of_short_sequences_is_refused_before_any_work(run_cli, tmp_path)
     status, out, err = run_cli("reproduce", "--people", tmp_path / "short.txt")
     assert (status, out) == (2, "")
     assert "50 flips or more" in err
+
+
+def test_the_live_experiment_errs_less_and_takes_longer_with_more_particles(monkeypatch):
+    monkeypatch.setattr(reproduce, "TRIAL_SEEDS", range(2))
+    monkeypatch.setattr(reproduce, "TRIAL_LAGS", (3,))
+    errors, seconds = np.reshape(list(reproduce.filter_trials(PaperFilter())), (2, -1, 2)).T
+    assert errors[-1].max() < 0.25 < errors[0].mean()
+    assert errors[:, 0].tolist() != errors[:, 1].tolist()
+    assert seconds.min() > 0

@@ -15,6 +15,7 @@ from fakecoin.game.round import Game
 from fakecoin.report.game import result_of, share_text
 from fakecoin.report.game_history import shown_history
 from fakecoin.report.inside import drawable
+from fakecoin.ui.filter.settings import game_address
 
 LOOK_AHEAD = 5
 """Keys that the pad can paint without waiting. It asks again after every second key."""
@@ -70,6 +71,7 @@ def answer(message: Mapping[str, Any], player: Player) -> dict[str, Any]:
         "ahead": {} if game.finished else opponent.look_ahead(LOOK_AHEAD),
         "scale": vars(opponent.scale()),
         "inside": inside and drawable(inside),
+        "filterAddress": inside and game_address(game),
         "origin": game.origin,
         "result": asdict(result_of(game, opponent, earlier)) if game.finished else None,
         "code": to_code(for_link(game, opponent)),

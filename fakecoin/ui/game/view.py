@@ -8,7 +8,7 @@ import streamlit as st
 from fakecoin.detect.live import MAX_REMEMBERED_FLIPS, MAX_REMEMBERED_RUNS
 from fakecoin.errors import InputError
 from fakecoin.game.replay import LINK_PARAMETER, from_code
-from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, ROUND_LENGTHS, Game
+from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, PRACTICE_TITLE, ROUND_LENGTHS, Game
 from fakecoin.report.game import ORIGIN_BADGES
 from fakecoin.report.tricks import TRICK_SENTENCES
 from fakecoin.ui import store
@@ -33,6 +33,7 @@ def game_pad() -> None:
         "names": {"game": GAME, "history": HISTORY},
         "newGame": asdict(Game()),
         "opponents": OPPONENTS,
+        "practiceTitle": PRACTICE_TITLE,
         "lengths": ROUND_LENGTHS,
         "maxFlips": MAX_GAME_FLIPS,
         "maxKept": {"games": MAX_REMEMBERED_RUNS, "flips": MAX_REMEMBERED_FLIPS},

@@ -34,6 +34,11 @@ class GamePad {
     return this.replay ?? this.kept.game;
   }
 
+  // A link with no flips yet, which offers its rules.
+  get invitation() {
+    return this.replay?.flips === "" ? this.replay : null;
+  }
+
   get finished() {
     const { flips, length, stopped } = this.game;
     return flips !== "" && (stopped || flips.length >= (length ?? this.settings.maxFlips));
@@ -80,6 +85,10 @@ class GamePad {
       if (this.answer) this.share();
       else this.link.sync();
     };
+    parts.toFilter.onclick = (event) => {
+      event.preventDefault();
+      goTo(parts.toFilter.href);
+    };
     parts.forget.onclick = () => confirm("Forget all your games, scores and habits?") && this.forget();
     parts.paste.onclick = () => {
       parts.pasteForm.hidden = !parts.pasteForm.hidden;
@@ -96,6 +105,8 @@ class GamePad {
     const views = [[false, "Game"], [true, "Inside the filter"]];
     this.showLength = choice(parts.lengths, lengths, move((length) => this.choose({ length })));
     this.showOpponent = choice(parts.opponents, Object.entries(settings.opponents), move((opponent) => this.choose({ opponent })));
+    parts.practice = Object.assign(element("button", "", settings.practiceTitle), { ariaPressed: "true" });
+    parts.opponents.append(parts.practice);
     this.showView = choice(parts.views, views, move((showInside) => this.keep({ showInside })));
   }
 
@@ -177,12 +188,18 @@ class GamePad {
 
   flip(side) {
     if (this.finished) return this.playhead < Infinity && this.show();
+    if (this.invitation) this.accept();
     if (this.replay) this.replace({ ...this.replay, origin: "practice" });
     // What is typed after undoing everything is a new game, and counts.
     if (!this.game.flips && this.game.origin !== "typed") this.replace({ ...this.game, origin: "typed" });
     const { flips, origin } = this.game;
     flash(this.parts[side]);
     this.change({ flips: flips + side, origin: origin === "typed" ? "typed" : "practice" });
+  }
+
+  accept({ length, opponent } = this.invitation) {
+    this.replace({ ...this.settings.newGame, length, opponent });
+    this.keep({ length, opponent });
   }
 
   undo() {
@@ -204,6 +221,7 @@ class GamePad {
 
   // New rules never touch a game that has ended, and make one under way practice.
   choose(choice) {
+    if (this.invitation) this.accept();
     const { game, length, opponent } = this.kept;
     const rules = { length, opponent, ...choice };
     // Survival needs evidence, which the longest-run rule does not give.
@@ -214,7 +232,7 @@ class GamePad {
     this.keep(rules);
     if (rules.length === this.game.length && rules.opponent === this.game.opponent) return;
     if (this.replay || this.finished || game.flips.length >= (rules.length ?? Infinity)) {
-      const level = `${rules.length ? `${rules.length} flips` : "survival"} against the ${this.settings.opponents[rules.opponent].toLowerCase()}`;
+      const level = `${rules.length ? `${rules.length} flips` : "survival"} against the ${(this.settings.opponents[rules.opponent] ?? this.settings.practiceTitle).toLowerCase()}`;
       return this.say(`The next round will be ${level}.`, { lasting: true });
     }
     this.change({ ...rules, to_beat: null, origin: game.flips ? "practice" : game.origin });
@@ -271,10 +289,22 @@ class GamePad {
     this.frames.accept(reply, request);
     if (JSON.stringify(reply.scale) !== this.drawnScale) drawScale(this.parts, reply.scale);
     this.drawnScale = JSON.stringify(reply.scale);
-    if (request.inside) drawInside(this.parts.inside, reply.inside);
+    if (request.inside) this.showInside(reply);
     if (request.game === this.game) this.settle(reply);
     this.draw();
     this.stopIfCaught();
+  }
+
+  showInside({ inside, filterAddress }) {
+    drawInside(this.parts.inside, inside);
+    this.showCloud(this.kept.showInside && inside?.cloud);
+    this.parts.toFilter.href = filterAddress;
+  }
+
+  showCloud(cloud) {
+    this.parts.cloud.hidden = !cloud;
+    this.root.classList.toggle("has-cloud", Boolean(cloud));
+    if (cloud) drawCloud(this.parts, cloud);
   }
 
   receiveErrand(reply, request) {
@@ -343,12 +373,15 @@ class GamePad {
   }
 
   drawControls() {
-    this.showLength(this.kept.length);
-    this.showOpponent(this.kept.opponent);
+    const { length, opponent } = this.invitation ?? this.kept;
+    this.showLength(length);
+    this.showOpponent(opponent);
+    this.parts.practice.hidden = opponent in this.settings.opponents;
     this.showView(this.kept.showInside);
     this.root.classList.toggle("shows-inside", this.kept.showInside);
     this.parts.inside.hidden = !this.kept.showInside;
     this.parts.curve.hidden = this.kept.showInside;
+    if (!this.kept.showInside) this.showCloud(null);
     const { game } = this;
     const record = this.history.records.find(({ opponent, length }) => opponent === game.opponent && length === game.length);
     setText(this.parts.target, this.replay ? "" : game.to_beat === null ? (record?.brief ?? "") : `To beat: ${game.to_beat}`);

@@ -1,5 +1,3 @@
-const CLOUD_PIXELS = 360;
-
 // Draws report.inside.drawable.
 function drawInside(panel, inside) {
   if (!inside) {
@@ -7,17 +5,17 @@ function drawInside(panel, inside) {
     return panel.replaceChildren(element("p", "quiet", note));
   }
   const column = (title, ...rows) => element("div", "", element("h3", "", title), ...rows);
-  const classes = inside.classes.map(([label, weight, text]) => barRow(label, text, 0, weight));
+  const classes = inside.classes.map(([label, weight, text, colour]) => barRow(label, text, 0, weight, colour));
   const gauges = inside.gauges.map(({ label, text, value, coin, low, high }) => {
     const along = (x) => Math.min(1, Math.max(0, (x - low) / (high - low)));
     return barRow(label, text, along(coin), along(value));
   });
   panel.replaceChildren(column("Who it thinks you are", ...classes), column("Your habits against a coin's", ...gauges));
-  if (inside.cloud) panel.append(column("Its faker particles", cloudOf(inside.cloud, getComputedStyle(panel))));
 }
 
-function barRow(label, text, from, to) {
+function barRow(label, text, from, to, colour) {
   const bar = element("i");
+  bar.style.background = colour;
   bar.style.left = `${100 * Math.min(from, to)}%`;
   bar.style.width = `${100 * Math.abs(to - from)}%`;
   const track = element("div", from ? "track centred" : "track", bar);
@@ -25,18 +23,23 @@ function barRow(label, text, from, to) {
   return element("div", "bar-row", element("span", "", label), element("b", "", text), track);
 }
 
-function cloudOf({ x_label, y_label, points }, style) {
-  const canvas = Object.assign(element("canvas"), { width: CLOUD_PIXELS, height: CLOUD_PIXELS });
-  const pen = canvas.getContext("2d");
-  pen.globalAlpha = 0.45;
-  pen.fillStyle = style.color;
-  pen.fillRect(CLOUD_PIXELS / 2, 0, 1, CLOUD_PIXELS);
-  pen.fillRect(0, CLOUD_PIXELS / 2, CLOUD_PIXELS, 1);
-  pen.fillStyle = style.getPropertyValue("--st-primary-color");
-  for (const [x, y] of points) {
-    pen.beginPath();
-    pen.arc(x * CLOUD_PIXELS, (1 - y) * CLOUD_PIXELS, 5, 0, 2 * Math.PI);
-    pen.fill();
+// On a canvas, since the game does not wait for Plotly. A dot is [x, y, area].
+function drawCloud({ cloud, dots, across, up }, { axes, classes }) {
+  [across, up].forEach((axis, at) => axis.replaceChildren(...axes[at].map((text) => element("span", "", text))));
+  const [width, height] = [dots.clientWidth, dots.clientHeight].map((length) => length * devicePixelRatio);
+  const pen = Object.assign(dots, { width, height }).getContext("2d");
+  pen.globalAlpha = 0.35;
+  pen.fillStyle = getComputedStyle(cloud).color;
+  pen.fillRect(width / 2, 0, devicePixelRatio, height);
+  pen.fillRect(0, height / 2, width, devicePixelRatio);
+  pen.globalAlpha = 0.65;
+  // The classes take turns, so neither is drawn over the other.
+  for (const at of classes[0][1].keys()) {
+    for (const [colour, { [at]: [x, y, area] }] of classes) {
+      pen.fillStyle = colour;
+      pen.beginPath();
+      pen.arc((x * width) / 100, ((100 - y) * height) / 100, (height / 1000) * Math.sqrt(area), 0, 2 * Math.PI);
+      pen.fill();
+    }
   }
-  return element("div", "cloud", element("small", "y-label", y_label), canvas, element("small", "x-label", x_label));
 }
