@@ -1,1 +1,1 @@
-"""What the teaching pages compute: the five lessons, and the simulator's race of detectors."""
+"""What the teaching pages compute: the lessons, and the simulator's race of detectors."""

@@ -15,11 +15,14 @@ from fakecoin.lessons.coins import (
     luck_margin,
     measured_rate,
 )
+from fakecoin.lessons.screening import Hall
 from fakecoin.lessons.switching import Switching
 from fakecoin.report import charts, colours
 from fakecoin.report.html import tag
 from fakecoin.simulate.source import SAME_SIDE_RATE
 from fakecoin.wording import counted
+
+_SEATS_A_ROW = 40
 
 
 def switching(people: Switching) -> go.Figure:
@@ -117,6 +120,27 @@ def bells(tosses: int, least: float) -> go.Figure:
     ]
     return charts.chart(traces, x="The rate that your study might find").update_layout(
         xaxis_tickformat=".3~%", yaxis_visible=False
+    )
+
+
+def hall_of_students(hall: Hall) -> go.Figure:
+    """A dot for each student: the fakers above the honest, each with its caught ones first."""
+    groups = (
+        ("Fakers", hall.caught, hall.missed, colours.FAKE, "diamond"),
+        ("Honest", hall.accused, hall.cleared, colours.REAL, "circle"),
+    )
+    traces, top = [], 0.0
+    for name, called, others, colour, symbol in groups:
+        rows, seats = np.divmod(np.arange(called + others), _SEATS_A_ROW)
+        marker: dict[str, object] = {"color": colour, "symbol": symbol, "line": {"width": 0}}
+        marker |= {"opacity": [1] * called + [0.3] * others, "size": [10] * called + [6] * others}
+        dots = {"type": "scatter", "mode": "markers", "x": seats, "y": top + 1.6 + rows}
+        count = f"{name}: {called} of {called + others} are “caught”"
+        traces += [dots | {"marker": marker}, _line_name(count, -0.8, top, "middle right")]
+        top += 4.2 + rows[-1]
+    return charts.chart(traces).update_layout(
+        xaxis={"visible": False, "range": [-1, _SEATS_A_ROW]},
+        yaxis={"visible": False, "range": [top - 1.6, -1]},
     )
 
 

@@ -3,10 +3,13 @@ import pytest
 from scipy.stats import binom
 
 from fakecoin.detect import METHODS
+from fakecoin.detect.calibration import FALSE_ALARMS
 from fakecoin.detect.evaluation.comparison import compare
+from fakecoin.detect.evaluation.recorded import people_caught_in_round
 from fakecoin.flips import NamedSequence
 from fakecoin.lessons.coins import deal, flip_coins, mean_gap
 from fakecoin.lessons.race import checkpoints, race
+from fakecoin.lessons.screening import ACCUSES, CATCHES, Hall
 from fakecoin.simulate import PRESETS
 from fakecoin.simulate.experiment import Experiment, run
 
@@ -38,3 +41,14 @@ def test_the_race_ends_on_what_a_comparison_finds():
         caught = [result["at"][length]["caught"]["value"] for length in ("20", "50")]
         assert (power.title, power.sequences) == (result["title"], 100)
         assert power.shares == pytest.approx(caught, abs=1e-4)
+
+
+@pytest.mark.parametrize("fakers", [4, 20, 100, 500])
+def test_counting_the_hall_is_bayes_rule(fakers):
+    odds = fakers / (1000 - fakers) * 15  # The prior odds times the Bayes factor, 75% over 5%.
+    assert Hall.with_fakers(fakers).guilty_share == pytest.approx(odds / (1 + odds), abs=0.001)
+
+
+def test_the_halls_detector_has_about_the_games_rates():
+    assert people_caught_in_round("learned", 100) == pytest.approx(CATCHES, abs=0.03)
+    assert ACCUSES == FALSE_ALARMS

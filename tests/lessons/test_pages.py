@@ -53,12 +53,13 @@ def test_next_leads_through_every_question_to_its_answer():
         ("About 80", "About 80 apart"),
         ("51%", "About 51%"),
         ("38,000", "show it 81%"),
+        ("About 25%", "23%: of 64 caught, 15 are fakers"),
     ]:
         assert answer not in text(app)
         click(app, guess)
         assert answer in text(app)
         assert ">Right<" in text(app)
-        if guess != "38,000":
+        if guess != "About 25%":
             sound(app.button("next").click())
 
 

@@ -1,4 +1,4 @@
-"""The five lessons, made to be projected: one idea a screen."""
+"""The lessons, made to be projected: one idea a screen."""
 
 from pathlib import Path
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fakecoin.ui.lessons import questions, spot_the_fake
+from fakecoin.ui.lessons import false_alarms, questions, spot_the_fake
 from fakecoin.ui.lessons.phones import current_voting
 from fakecoin.ui.lessons.screen import Place, next_button
 from fakecoin.ui.linked import Choice
@@ -19,6 +19,7 @@ LESSONS: dict[str, tuple[Screen, ...]] = {
     "Gambler's fallacy": (questions.gamblers_fallacy,),
     "Evening out": (questions.evening_out,),
     "Real tosses": (questions.same_side_bias, questions.tosses_to_see_it),
+    "False alarms": (false_alarms.caught_so_guilty,),
 }
 LESSON = Choice("lesson", "Spot the fake", list(LESSONS))
 CONTROLS = (LESSON, spot_the_fake.SET)
