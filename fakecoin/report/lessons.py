@@ -129,14 +129,15 @@ def hall_of_students(hall: Hall) -> go.Figure:
         ("Fakers", hall.caught, hall.missed, colours.FAKE, "diamond"),
         ("Honest", hall.accused, hall.cleared, colours.REAL, "circle"),
     )
-    traces, top = [], 0.0
+    traces: list[dict[str, object]] = []
+    top = 0.0
     for name, called, others, colour, symbol in groups:
         rows, seats = np.divmod(np.arange(called + others), _SEATS_A_ROW)
         marker: dict[str, object] = {"color": colour, "symbol": symbol, "line": {"width": 0}}
         marker |= {"opacity": [1] * called + [0.3] * others, "size": [10] * called + [6] * others}
-        dots = {"type": "scatter", "mode": "markers", "x": seats, "y": top + 1.6 + rows}
+        dots = {"mode": "markers", "x": seats, "y": top + 1.6 + rows, "marker": marker}
         count = f"{name}: {called} of {called + others} are “caught”"
-        traces += [dots | {"marker": marker}, _line_name(count, -0.8, top, "middle right")]
+        traces += [dots, _line_name(count, -0.8, top, "middle right")]
         top += 4.2 + rows[-1]
     return charts.chart(traces).update_layout(
         xaxis={"visible": False, "range": [-1, _SEATS_A_ROW]},
