@@ -63,7 +63,7 @@ class Visitor:
     """Widgets are named by the start of their `key`. Methods wait until the page has drawn them."""
 
     def __init__(self, socket, url, page, query, store, resuming):
-        self._store = dict(store)
+        self.store = dict(store)
         self._shown = set()
         self._done = None
         self._socket = socket
@@ -160,10 +160,10 @@ class Visitor:
         done = orders[-1]["id"] if orders else self._done
         if done != self._done or not self._shown.issuperset(starts):
             for order in orders:
-                self._store |= order.get("write", {})
+                self.store |= order.get("write", {})
             self._done = done
             self._shown.update(starts)
-            view = {"starts": sorted(self._shown), "texts": self._store, "done": self._done}
+            view = {"starts": sorted(self._shown), "texts": self.store, "done": self._done}
             await self.set_state("store", view=view)
 
     def _stop_timers(self, fragments=None):

@@ -62,8 +62,8 @@ def overall_progress(brief: Brief, tossers: Sequence[Progress]) -> Markup:
     tosses, wanted = sum(one.tosses for one in tossers), brief.tossers * brief.target
     finished = sum(one.tosses >= brief.target for one in tossers)
     detail = (
-        f"Tossers: {len(tossers):,} joined, of {brief.tossers:,} expected. "
-        f"{finished:,} at the target of {brief.target:,} each."
+        f"{counted(len(tossers), 'tosser')}, of {brief.tossers:,} expected · "
+        f"{finished:,} at the target of {brief.target:,} each"
     )
     total = tag("h2", "", f"{tosses:,}", tag("small", "", f" of {wanted:,} tosses"))
     return tag("div", "collect-total", total, _meter(tosses, wanted), tag("p", "", detail))

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 import sqlalchemy as sa
 
+from benchmarks import study_room as benchmark
 from fakecoin.classroom import (
     Brief,
     Instructor,
@@ -190,3 +191,13 @@ def test_a_brief_changes_only_within_its_limits(owner):
         with pytest.raises(InputError):
             owner.change_brief(replace(BRIEF, **change))
     assert owner.brief() == replace(BRIEF, target=500)
+
+
+def test_tossers_on_two_devices_lose_and_double_nothing_over_a_killed_server(url):
+    arguments = "--tossers 3 --tosses 300 --batch 30 --pause 0.02 --killed-at 0.3"
+    options = benchmark.parse(arguments.split())
+    # In a thread of its own: after a browser test, Playwright's event loop occupies this one.
+    with ThreadPoolExecutor(1) as thread:
+        figures = thread.submit(benchmark.measure, url, options).result()
+    assert (figures["stored"], figures["tossers_exact"]) == (900, 3)
+    assert figures["acknowledged_but_missing"] == 0

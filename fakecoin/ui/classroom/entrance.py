@@ -46,9 +46,8 @@ def entrance() -> None:
     with instructors:
         st.subheader("Instructors", anchor=False)
         _offer_a_room()
-    st.page_link(
-        PAGES["Collect"].script, label="**Collect real tosses** for a study, over weeks", icon="🪙"
-    )
+    label = "Tossing over weeks? :primary[**Collect real tosses for a study →**]"
+    st.page_link(PAGES["Collect"].script, label=label)
     with waiting_for_storage():
         admission().database.check()
         _warn_of_a_passing_disk()

@@ -48,18 +48,14 @@ def owner_screen(code: str) -> None:
         room, brief = owner.room(), owner.brief()
         st.html(tag("h1", "collect-title", brief.title))
         _show_controls(owner, room)
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown("**Keep a copy of the room's key.** A browser may forget it within a week.")
+            offer_the_key(owner, key="owner")
         progress, joining = st.columns([2, 1], gap="large")
         with progress:
             _show_progress(owner, brief)
         with joining:
             _invite(room)
-            with st.container(border=True):
-                st.markdown(
-                    "**Keep the room's key.** Only this browser has it, and a browser may forget "
-                    "it within a week. Without it, nobody can reach the tosses."
-                )
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    offer_the_key(owner, key="owner")
 
 
 def ask_for_brief(action: str, old: Brief | None = None) -> Brief | None:
@@ -132,7 +128,10 @@ def _show_progress(owner: Owner, brief: Brief) -> None:
 
 def _invite(room: Room) -> None:
     if room.stage is not Stage.OPEN:
-        st.info(f"Room {room.code} is closed: nobody can join or add tosses until you reopen it.")
+        st.info(
+            f"Room {room.code} is closed: nobody can join or add tosses until you reopen it. "
+            "Tosses that had not arrived wait on their devices."
+        )
         return
     url = links.page_url()
     with st.container(border=True, key="invitation", horizontal_alignment="center"):
@@ -158,7 +157,6 @@ def _change_brief(owner: Owner) -> None:
 def _manage(owner: Owner) -> None:
     with reporting_errors():
         _manage_a_tosser(owner)
-        st.divider()
         with st.container(horizontal=True):
             with st.popover("Forget the key"):
                 st.markdown("For a shared computer. Only the secret link will open the room then.")

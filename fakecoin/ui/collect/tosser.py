@@ -114,13 +114,13 @@ def _show_member(recording: RoomRecording, brief: Brief, *, is_open: bool) -> No
         _collect_tosses(recording, notebook, brief)
     else:
         _begin_visit(recording, brief)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="medium"):
         if dialog_button("Your personal link", "link", type="tertiary"):
             _personal_link(recording)
         if st.button("Download your tosses", type="tertiary"):
             _download(recording)
     if is_open:
-        with st.expander("Instructions", expanded=not recording.member.sittings):
+        with st.expander("Instructions"):
             _show_instructions(brief)
             st.markdown(HOW_TO_TOSS)
 
@@ -150,6 +150,7 @@ def _begin_visit(recording: RoomRecording, brief: Brief) -> None:
         st.html(own_progress(tosses, brief.target))
     else:
         st.subheader("Pick up a coin", anchor=False)
+        st.markdown(HOW_TO_TOSS)
     _ask_for_coin(recording)
     with st.container(border=True):
         st.markdown(

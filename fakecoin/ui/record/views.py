@@ -35,8 +35,8 @@ def offer_the_studies() -> None:
     """Tosses that are meant for a study must not go into a recording of one's own by mistake."""
     collect = PAGES["Collect"].script
     for code in joined_studies():
-        label = f"Tossing for study **{code}**? Carry on there"
-        st.page_link(collect, label=label, icon="🪙", query_params={"room": code})
+        label = f"Tossing for study **{code}**? :primary[**Carry on there →**]"
+        st.page_link(collect, label=label, query_params={"room": code})
 
 
 def open_notebook() -> Notebook | None:
@@ -103,6 +103,8 @@ def _offer_the_tosses(notebook: Notebook) -> None:
 
 
 def first_sitting(notebook: Notebook) -> None:
+    label = "Many tossers? :primary[**Join a study, or run one →**]"
+    st.page_link(PAGES["Collect"].script, label=label)
     form, advice = st.columns([3, 2], gap="large")
     with form, st.form("first-sitting", enter_to_submit=False), reporting_errors():
         details = ask_details(OWN, None)
@@ -111,9 +113,6 @@ def first_sitting(notebook: Notebook) -> None:
             OWN.save(with_new_sitting(replace(notebook, keys=keys), *details))
     advice.markdown(
         f"{HOW_TO_TOSS} Your recording stays in this browser; download it when you finish."
-    )
-    advice.page_link(
-        PAGES["Collect"].script, label="**Many tossers?** Join a study, or run one", icon="🪙"
     )
 
 
