@@ -129,7 +129,7 @@ def hall_of_students(hall: Hall) -> go.Figure:
         ("Fakers", hall.caught, hall.missed, colours.FAKE, "diamond"),
         ("Honest", hall.accused, hall.cleared, colours.REAL, "circle"),
     )
-    traces: list[dict[str, object]] = []
+    traces: list[Mapping[str, object]] = []
     top = 0.0
     for name, called, others, colour, symbol in groups:
         rows, seats = np.divmod(np.arange(called + others), _SEATS_A_ROW)
