@@ -92,9 +92,9 @@ def _summary(name: str, query: Mapping[str, str]) -> str:
     if name == "Play" and LINK_PARAMETER in query:
         with suppress(InputError):
             game = from_code(query[LINK_PARAMETER])
-            flips, opponent = (
-                counted(len(game.flips), "flip"),
-                opponent_title(game.opponent).lower(),
-            )
-            return f"See how {flips} did against the {opponent}, and try to beat them."
+            opponent = opponent_title(game.opponent).lower()
+            if not game.flips:
+                return f"Make up coin flips, and try to fool the {opponent}."
+            flips = counted(len(game.flips), "flip")
+            return f"See how {flips} did against the {opponent}, and try to do better."
     return PAGES[name].summary

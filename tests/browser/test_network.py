@@ -12,13 +12,13 @@ from unittest import mock
 import pytest
 from playwright.sync_api import expect
 
-from fakecoin.classroom import Stage
+from fakecoin.classroom import Brief, Owner, Stage
 from fakecoin.game.replay import to_code
 from fakecoin.game.round import Game
 from fakecoin.ui import patches
 from fakecoin.ui.front_end import FrontEnd
 from fakecoin.ui.sitemap import PAGES
-from tests.browser.visitor import MAIN_RESULTS, button, join, pad
+from tests.browser.visitor import MAIN_RESULTS, button, join, join_study, pad
 from tests.chromium import PHONE
 
 PHONE_BYTES = 1_200_000
@@ -67,6 +67,7 @@ def test_a_link_has_its_pages_title_before_any_script_runs(app, name):
 def test_a_preview_describes_a_replay_or_a_room_and_has_a_picture(app):
     replay = preview(app, f"/?game={to_code(Game('HT' * 25, 50, 'paper'))}")
     assert "50 flips did against the paper's filter" in replay["og:description"]
+    assert "fool the learned filter" in preview(app, f"/?game={to_code(Game())}")["og:description"]
     assert "Join the class" in preview(app, "/classroom?room=NOROOM")["og:description"]
     assert preview(app, "/?game=%22%3E%3Cb%3E") == preview(app, "/")
     assert get(app, replay["og:image"].removeprefix(app.url))[1].startswith(b"\x89PNG")
@@ -126,6 +127,14 @@ def test_a_student_fits_the_budget_from_code_to_result_without_plotly(visit, lin
     expect_finished(page)
     assert line.downloaded <= PHONE_BYTES
     assert not any("Plotly" in url for url in requested)
+
+
+def test_a_tosser_in_a_study_fits_the_same_budget(visit, line, instructor):
+    owner = Owner.open_study(instructor.database, Brief("Spring study", tossers=2, target=100))
+    page = join_study(visit(f"{line.url}/collect?room={owner.code}", **ANDROID))
+    expect(page.get_by_test_id("stExpander").first).to_be_visible()
+    expect_finished(page)
+    assert line.downloaded <= PHONE_BYTES
 
 
 def test_a_phone_fetches_no_plotly_for_a_lesson_without_a_chart(app, visit):
