@@ -18,7 +18,7 @@ from fakecoin.detect import DEFAULT_METHOD, METHODS, Detector, get_detector, hab
 from fakecoin.detect.evaluation import results
 from fakecoin.detect.live import caught_at, faker_probability
 from fakecoin.detect.registry import judge_sequences
-from fakecoin.errors import InputError
+from fakecoin.errors import InputError, require_among
 from fakecoin.flips import Flips, Floats, NamedSequence, as_sequence, as_sequences, to_text
 from fakecoin.report import comparison as wording
 from fakecoin.report import measures
@@ -103,8 +103,8 @@ class Comparison(dict[str, Any]):
         from fakecoin.report.comparison_panels import CHARTS
 
         at = str(length or results.main_length(self._found))
-        _require_among("chart", chart, CHARTS)
-        _require_among("length", at, self["people"])
+        require_among("chart", chart, CHARTS)
+        require_among("length", at, self["people"])
         return CHARTS[chart](self._found, at, self["methods"]).figure
 
 
@@ -191,9 +191,9 @@ def plot(table: "pd.DataFrame", measure: str = "p_faker", *, by: str | None = No
     ours = {str(name): cells.get(f"{name}{measures.SUFFIX}", own) for name, own in cells.items()}
     if not {"length", "verdict", "caught_at"} <= ours.keys():
         raise InputError("This table has no verdicts: plot what score or measure returns.")
-    _require_among("measure", measure, [name for name in measures.TITLES if name in ours])
+    require_among("measure", measure, [name for name in measures.TITLES if name in ours])
     if by is not None:
-        _require_among("column", by, cells)
+        require_among("column", by, cells)
     names = next((cells[name] for name in ("id", "name") if name in cells), table.index)
     groups = [one if isinstance(one, Hashable) else str(one) for one in cells.get(by, [])]
     return measure_figure(list(map(str, names)), ours, measure, str(by or ""), groups or None)
@@ -201,11 +201,6 @@ def plot(table: "pd.DataFrame", measure: str = "p_faker", *, by: str | None = No
 
 def _detector(method: str | Detector) -> Detector:
     return method if isinstance(method, Detector) else get_detector(method)
-
-
-def _require_among(kind: str, name: object, names: Iterable[object]) -> None:
-    if name not in names:
-        raise InputError(f"There is no {kind} {name!r}; choose from {', '.join(map(str, names))}.")
 
 
 def _one(data: Any) -> Flips:

@@ -8,7 +8,7 @@ import typer
 from fakecoin.cli.output import JsonFlag, print_json, print_table, require_writable, say, write_file
 from fakecoin.cli.reading import reading_options
 from fakecoin.cli.score import SequencesArgument, given_sequences
-from fakecoin.errors import InputError
+from fakecoin.errors import require_among
 from fakecoin.files import ReadOptions
 from fakecoin.files.export import rows_to_csv
 from fakecoin.report import measures as report
@@ -31,10 +31,8 @@ def command(
     options: ReadOptions,
 ) -> int:
     """Measure each sequence, beside a coin's range."""
-    if unknown := [name for name in show or [] if name not in report.TITLES]:
-        raise InputError(
-            f"There is no measure {unknown[0]!r}; choose from {', '.join(report.TITLES)}."
-        )
+    for name in show or []:
+        require_among("measure", name, report.TITLES)
     files = [Path(name) for name in inputs]
     if csv:
         require_writable(csv, inputs=files)

@@ -6,17 +6,17 @@ import typer
 
 from fakecoin.cli.output import JsonFlag, print_json
 from fakecoin.detect import learned_filter
-from fakecoin.errors import InputError
+from fakecoin.errors import InputError, require_among
 from fakecoin.flips import to_text
 from fakecoin.simulate import PRESETS, Correlated, Drift, DriftingFaker, Source, TossedCoin
 
-_PRESET_NAMES = ", ".join([*PRESETS, "person"])
+_PRESET_NAMES = (*PRESETS, "person")
 
 
 def command(
     flips: Annotated[int, typer.Option(help="The length of each sequence.")] = 200,
     count: Annotated[int, typer.Option(help="How many sequences.")] = 1,
-    preset: Annotated[str | None, typer.Option(help=f"One of: {_PRESET_NAMES}.")] = None,
+    preset: Annotated[str | None, typer.Option(help=f"One of: {', '.join(_PRESET_NAMES)}.")] = None,
     p: Annotated[float | None, typer.Option(help="The chance of heads; default 0.5.")] = None,
     covariances: Annotated[
         str | None,
@@ -51,7 +51,8 @@ def command(
     source: Source
     p = 0.5 if p is None else p
     if preset is not None:
-        source = _preset(preset)
+        require_among("preset", preset, _PRESET_NAMES)
+        source = learned_filter() if preset == "person" else PRESETS[preset].source
     elif same_side is not None:
         source = TossedCoin(same_side)
     elif drift is None and sign_change is None:
@@ -65,14 +66,6 @@ def command(
         print_json(lines)
     else:
         print("\n".join(lines))
-
-
-def _preset(name: str) -> Source:
-    if name == "person":
-        return learned_filter()
-    if name not in PRESETS:
-        raise InputError(f"There is no preset {name!r}; choose from {_PRESET_NAMES}.")
-    return PRESETS[name].source
 
 
 def _numbers(text: str | None) -> list[float]:

@@ -74,8 +74,12 @@ class LiveDetector(Detector, Generic[State]):
         """The state of ``count`` empty sequences."""
 
     @abstractmethod
+    def advance(self, state: State, batch: Flips) -> tuple[State, Trace]:
+        """The state after a step for each column of the batch, with the path taken."""
+
     def step(self, state: State, flips: Flips) -> State:
         """The state after one more flip of each sequence."""
+        return self.advance(state, flips[:, None])[0]
 
     def remembering(self, earlier: Iterable[FlipsLike]) -> Self:
         """This detector for a player who made these runs, oldest first. It starts at even odds."""
@@ -89,10 +93,6 @@ class LiveDetector(Detector, Generic[State]):
         """The belief about the state's first sequence."""
         p_faker = float(faker_probability(state.log_evidence)[0])
         return Inside({"coin": 1 - p_faker, "faker": p_faker}, {})
-
-    @abstractmethod
-    def advance(self, state: State, batch: Flips) -> tuple[State, Trace]:
-        """The same as a step for each column of the batch, with the path taken."""
 
     def trace(self, batch: Flips) -> Trace:
         if not batch.size:
@@ -139,6 +139,19 @@ class LiveDetector(Detector, Generic[State]):
             for place, index in enumerate(indices):
                 flips = len(rows[index])
                 yield index, trace.log_evidence[place, :flips], trace.main_trick(place, flips)
+
+
+def in_blocks(
+    update: Callable[[State, Flips], tuple[State, Trace]], state: State, batch: Flips, flips: int
+) -> tuple[State, Trace]:
+    """Advance by blocks of columns that hold about so many flips."""
+    if not batch.size:
+        return state, Trace(np.empty(batch.shape), np.empty(batch.shape))
+    parts, width = [], math.ceil(flips / len(batch))
+    for first in range(0, batch.shape[1], width):
+        state, part = update(state, batch[:, first : first + width])
+        parts.append(part)
+    return state, Trace.joined(parts, axis=1)
 
 
 def remembered(runs: Sequence[Flips]) -> list[Flips]:

@@ -134,9 +134,6 @@ class PaperFilter(LiveDetector[PaperState]):
         first = PaperState(0, np.zeros(1, np.int64), moments, windows, p, weights, np.zeros((1, 2)))
         return first.take(np.zeros(count, dtype=np.int64))
 
-    def step(self, state: PaperState, flips: Flips) -> PaperState:
-        return self.advance(state, flips[:, None])[0]
-
     def advance(self, state: PaperState, batch: Flips) -> tuple[PaperState, Trace]:
         from fakecoin.simulate.kernel import filter_flips
 

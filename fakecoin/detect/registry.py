@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from fakecoin.detect.base import Detector, Judgement
 from fakecoin.detect.calibration import round_line
 from fakecoin.detect.live import LiveDetector
-from fakecoin.errors import InputError
+from fakecoin.errors import InputError, require_among
 from fakecoin.flips import NamedSequence
 
 if TYPE_CHECKING:
@@ -49,8 +49,7 @@ SHOWN_FIRST = ("learned", "paper", "runs-test", "varga")
 @cache
 def get_detector(method: str = DEFAULT_METHOD) -> Detector:
     """The detector with this name, at its default settings."""
-    if method not in _FACTORIES:
-        raise InputError(f"There is no method {method!r}; choose from {', '.join(METHODS)}.")
+    require_among("method", method, METHODS)
     detector: Detector = resolve_name(_FACTORIES[method])()
     return detector
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fakecoin.detect import learned_filter
+from fakecoin.detect.base import Trick
 from fakecoin.detect.evaluation import recorded
 from fakecoin.detect.habits import find_tells
 from fakecoin.flips import parse_flips
 from fakecoin.game.history import History, Record
 from fakecoin.game.opponents import FilterOpponent, Frame, Opponent, heights, last_frame
 from fakecoin.game.round import OPPONENTS, ROUND_LENGTHS, Game, opponent_title
-from fakecoin.report.tricks import TRICK_SENTENCES
 from fakecoin.wording import counted
 
 ORIGIN_BADGES = {
@@ -19,6 +19,23 @@ ORIGIN_BADGES = {
     "repeat": "Practice: played before",
     "coin": "A real coin",
     "replay": "Replay",
+}
+TRICK_SENTENCES = {
+    Trick.REACTING: "You are reacting to its guesses, by a rule.",
+    Trick.PI_ODD_EVEN: "Those are the digits of π, odd and even.",
+    Trick.PI_HIGH_LOW: "Those are the digits of π, high and low.",
+    Trick.E_ODD_EVEN: "Those are the digits of e, odd and even.",
+    Trick.E_HIGH_LOW: "Those are the digits of e, high and low.",
+    Trick.ROOT_TWO_ODD_EVEN: "Those are the digits of √2, odd and even.",
+    Trick.ROOT_TWO_HIGH_LOW: "Those are the digits of √2, high and low.",
+    Trick.GOLDEN_ODD_EVEN: "Those are the digits of the golden ratio, odd and even.",
+    Trick.GOLDEN_HIGH_LOW: "Those are the digits of the golden ratio, high and low.",
+    Trick.COUNTING: "That is counting in binary.",
+    Trick.SHIFT_REGISTER: "That is a shift register: each flip follows from a few earlier ones.",
+    Trick.REPEAT: "Those are your own flips again, as they were or with the sides swapped.",
+    Trick.BACKWARDS: "Those are your own flips, backwards.",
+    Trick.EARLIER_RUN: "You played those flips before, as they are or with the sides swapped.",
+    Trick.EARLIER_RUN_BACKWARDS: "Those are flips that you played before, backwards.",
 }
 
 _BARS = "▁▂▃▄▅▆▇█"

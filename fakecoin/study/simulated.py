@@ -41,7 +41,6 @@ class SimulatedStudy:
     study: Study = field(repr=False)
     recodings: tuple[Trial, ...] = field(repr=False)
     """What an auditor would see on the videos of some honest trials."""
-    faults: tuple[str, ...] = PLANTED_FAULTS
 
 
 def simulated_study(seed: int = 0) -> SimulatedStudy:

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import tricksters
 from fakecoin.detect.base import Trick
 from fakecoin.flips import parse_flips
-from fakecoin.report.tricks import TRICK_SENTENCES
+from fakecoin.report.game import TRICK_SENTENCES
 from fakecoin.simulate import IdealCoin
 
 

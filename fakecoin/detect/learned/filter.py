@@ -1,7 +1,6 @@
 """The learned filter: people's habits, as fitted, mixed with the tricks that players try."""
 
 import hashlib
-import math
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from fakecoin.detect.learned.habit_filter import HabitFilter, HabitState
 from fakecoin.detect.learned.model import Model, sample_people
 from fakecoin.detect.learned.traits import trait_rates, type_name
 from fakecoin.detect.learned.tricks import Tricks
-from fakecoin.detect.live import Inside, LiveDetector, faker_probability, remembered
+from fakecoin.detect.live import Inside, LiveDetector, faker_probability, in_blocks, remembered
 from fakecoin.disk import write_whole
 from fakecoin.flips import Flips, FlipsLike, Floats, Ints
 from fakecoin.simulate.source import Seed
@@ -53,6 +52,7 @@ class LearnedFilter(LiveDetector[LearnedState]):
     title = "Learned filter"
     summary = "Learns your habits as you type, starting from those of hundreds of real people."
     remembers = True
+    batch_rows = 64
 
     def __init__(self, model: Model | None = None) -> None:
         self.model = model or Model.read(SHIPPED_MODEL)
@@ -90,26 +90,13 @@ class LearnedFilter(LiveDetector[LearnedState]):
     def without_tricks(self) -> HabitFilter:
         return self._habits
 
-    @property
-    def batch_rows(self) -> int:
-        return 64
-
     def start(self, count: int = 1) -> LearnedState:
         habits = self._habits.start(count)
         tricks = Tricks.start(self._book, count)
         return LearnedState(habits, tricks, habits.log_evidence, habits.p_heads)
 
-    def step(self, state: LearnedState, flips: Flips) -> LearnedState:
-        return self._update(state, flips[:, None])[0]
-
     def advance(self, state: LearnedState, batch: Flips) -> tuple[LearnedState, Trace]:
-        if not batch.size:
-            return state, Trace(np.empty(batch.shape), np.empty(batch.shape))
-        parts, width = [], math.ceil(_BLOCK_FLIPS / len(batch))
-        for first in range(0, batch.shape[1], width):
-            state, part = self._update(state, batch[:, first : first + width])
-            parts.append(part)
-        return state, Trace.joined(parts, axis=1)
+        return in_blocks(self._update, state, batch, _BLOCK_FLIPS)
 
     def inside(self, state: LearnedState) -> Inside:
         p_faker = float(faker_probability(state.log_evidence[0]))

@@ -1,6 +1,5 @@
 """The learned filter's core: one particle for each faker type, with exact weights."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,7 +9,7 @@ from fakecoin.detect.base import Trace
 from fakecoin.detect.learned import unfitted
 from fakecoin.detect.learned.features import FEATURES, HISTORY, Signs, blank_history, look, to_signs
 from fakecoin.detect.learned.model import Model, follow
-from fakecoin.detect.live import LiveDetector
+from fakecoin.detect.live import LiveDetector, in_blocks
 from fakecoin.flips import Flips, Floats, Ints, Reals
 
 LEARNED_FROM = 5_000
@@ -63,6 +62,8 @@ class HabitFilter(LiveDetector[HabitState]):
     ``history`` is what the player typed before, as a column of `HISTORY` signs.
     """
 
+    batch_rows = 32
+
     def __init__(self, model: Model, history: Signs | None = None) -> None:
         self.model = model
         self._history = blank_history(1) if history is None else history
@@ -104,10 +105,6 @@ class HabitFilter(LiveDetector[HabitState]):
         )
         return type(self)(personal, signs[-HISTORY:].copy())
 
-    @property
-    def batch_rows(self) -> int:
-        return 32
-
     def start(self, count: int = 1) -> HabitState:
         return HabitState(
             seen=0,
@@ -121,26 +118,18 @@ class HabitFilter(LiveDetector[HabitState]):
             p_heads=np.full(count, 0.5),
         )
 
-    def step(self, state: HabitState, flips: Flips) -> HabitState:
-        return self._update(state, to_signs(flips[:, None]))[0]
-
     def advance(self, state: HabitState, batch: Flips) -> tuple[HabitState, Trace]:
-        trace = Trace(np.empty(batch.shape), np.empty(batch.shape))
-        width = math.ceil(_BLOCK_FLIPS / max(len(batch), 1))
-        for first in range(0, batch.shape[1], width):
-            block = np.s_[:, first : first + width]
-            state, part = self._update(state, to_signs(batch[block]))
-            trace.log_evidence[block], trace.p_heads[block] = part.log_evidence, part.p_heads
+        state, trace = in_blocks(self._update, state, batch, _BLOCK_FLIPS)
         # A copy, so that a kept state does not hold on to its whole block.
         return state.take(np.arange(len(batch))), trace
 
-    def _update(self, state: HabitState, new: Signs) -> tuple[HabitState, Trace]:
+    def _update(self, state: HabitState, batch: Flips) -> tuple[HabitState, Trace]:
         """Take in a block of flips.
 
         ``last``, ``seen``, ``sums``, ``leans`` and ``weights`` have a row for the moment before the
         block and one after each flip. So ``[:-1]`` predicts the block, and ``[-1]`` is kept.
         """
-        times = len(new)
+        new, times = to_signs(batch), batch.shape[1]
         signs = np.concatenate([state.history, new])
         seen = np.arange(state.seen, state.seen + times + 1.0)[:, None]
         terms = unfitted.bias_terms(signs, times)

@@ -26,9 +26,8 @@ CONTROLS = (_VIEW, report.LENGTH, report.CHART, simulated.FAKER, simulated.COUNT
 
 def show() -> None:
     senders = handoff.SENT_PARAMETER, handoff.ROOM_PARAMETER
-    was_sent = st.query_params.get("view") == "sent" or any(
-        one in st.query_params for one in senders
-    )
+    has_sender = any(name in st.query_params for name in senders)
+    was_sent = has_sender or st.query_params.get(_VIEW.key) == "sent"
     labels = {name: label for name, (label, _) in _VIEWS.items() if name != "sent" or was_sent}
     view = _VIEW.labelled(st.pills, "Sequences", labels, label_visibility="collapsed")
     resolve_name(f"fakecoin.ui.compare.{_VIEWS[view][1]}")()

@@ -9,8 +9,7 @@ from fakecoin.detect.live import MAX_REMEMBERED_FLIPS, MAX_REMEMBERED_RUNS
 from fakecoin.errors import InputError
 from fakecoin.game.replay import LINK_PARAMETER, from_code
 from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, PRACTICE_TITLE, ROUND_LENGTHS, Game
-from fakecoin.report.game import ORIGIN_BADGES
-from fakecoin.report.tricks import TRICK_SENTENCES
+from fakecoin.report.game import ORIGIN_BADGES, TRICK_SENTENCES
 from fakecoin.ui import store
 from fakecoin.ui.game import socket
 from fakecoin.ui.game.answer import Player, answer
