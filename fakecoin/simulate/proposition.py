@@ -5,21 +5,17 @@ Flips count as ±1. With q(m) the model's own probability that the last n flips 
     P(heads and m) = p·q(m) + Σ_j m_j·β_j / 2^(n+1),    n = min(lags, flips so far).
 
 Arrays hold windows or lags on their first axis, and any number of independent paths on the others.
-A window's index has the newest flip as its lowest bit, with 1 for heads.
+A window's index has the newest flip as its lowest bit, with 1 for heads. Moments that drift
+are stepped by ``kernel``, which applies the same equation a flip at a time.
 """
 
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fakecoin.errors import require_within
 from fakecoin.flips import Flips, Floats, Reals
-
-# BLAS orders longer sums by the size of the batch, which would round one path in different ways.
-_LAGS_AT_ONCE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,30 +51,10 @@ def next_flip(windows: Reals, p: Reals | float, covariances: Reals) -> NextFlip:
     >>> (step.heads / (step.heads + step.tails)).tolist()
     [0.4, 0.6]
     """
-    heads = covariance_term(windows, covariances)
-    heads += p * windows
-    return NextFlip(heads, windows - heads)
-
-
-def covariance_term(windows: Reals, covariances: Reals) -> Reals:
-    """Σ_j m_j·β_j / 2^(n+1) for each window m."""
     known = len(windows).bit_length() - 1
-    if not known:
-        return np.zeros_like(windows)
-    first = min(known, _LAGS_AT_ONCE)
-    signs = _scaled_signs(first, known, windows.dtype)
-    term: Reals = signs.dot(covariances[:first].reshape(first, -1))
-    term = term.reshape(len(signs), *covariances.shape[1:])
-    for lag in range(first, known):
-        share = covariances[lag] / 2 ** (known + 1)
-        term = np.concatenate([term - share, term + share])
-    return term
-
-
-@cache
-def _scaled_signs(lags: int, known: int, dtype: np.dtype[Any]) -> Reals:
-    bits = np.arange(2**lags)[:, None] >> np.arange(lags) & 1
-    return np.asarray((2 * bits - 1) / 2 ** (known + 1), dtype)
+    signs = 2 * (np.arange(len(windows))[:, None] >> np.arange(known) & 1) - 1
+    heads = np.tensordot(signs / 2 ** (known + 1), covariances[:known], axes=1) + p * windows
+    return NextFlip(heads, windows - heads)
 
 
 def measure_moments(flips: Flips, lags: int) -> Floats:
