@@ -32,13 +32,19 @@ from fakecoin.reproduce import TRIAL_LAGS, TRIAL_PARTICLES
 from fakecoin.wording import chance_text, counted
 
 STAGES = ("Predict", "Weigh", "Resample")
-TIME_MARGINS = {"l": 54, "r": 14}
+TIME_MARGINS = {"l": 54, "r": 20}
 """In pixels. The page lines its slider up with them."""
 
 Plain: TypeAlias = dict[str, Any]
 
 _LARGEST_DOT = 60
 _FAKER_COLOURS = list(CLASS_COLOURS.values())[:2]
+_LIGHTER: Plain = {"opacity": 0.16}
+_DROPPED: Plain = {
+    "opacity": 0.7,
+    "symbol": "x-thin",
+    "line": {"width": 1.5, "color": colours.NEUTRAL},
+}
 _GRID = colours.faded(colours.NEUTRAL, 0.22)
 _AXIS = {"fixedrange": True, "gridcolor": _GRID, "zeroline": False, "ticklabelstandoff": 4}
 _CLEAR = {"paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)", "showlegend": False}
@@ -108,7 +114,7 @@ class Showing:
 
     def _frame(self, state: PaperState, stage: int) -> Plain:
         weights, shown = state.faker_weights[0], state
-        strong = np.ones(weights.shape, dtype=bool)
+        strong, faint = np.ones(weights.shape, dtype=bool), _LIGHTER
         if stage == 0:
             sentence = _predicting(state)
         else:
@@ -121,31 +127,37 @@ class Showing:
             else:
                 sentence, strong = _resampling(self.detector, step), step.copies > 0
                 even = shown.class_shares.T / weights.shape[1]
-                weights = np.where(step.resampled[:, None] & strong, even, shown.faker_weights[0])
+                weights = np.where(step.resampled[:, None], even, shown.faker_weights[0])
+                faint = _DROPPED
         posterior = class_posterior(shown.class_evidence, self.prior)[0]
         return {
             "stage": STAGES[stage],
             "sentence": sentence,
             "classes": [chance_text(share) for share in posterior.tolist()],
-            "data": [*self._dots(state.moments[0], weights, strong), *self._marks(state.position)],
+            "data": [
+                *self._dots(state.moments[0], weights, strong, faint),
+                *self._marks(state.position),
+            ],
         }
 
-    def _dots(self, moments: Reals, weights: Floats, strong: NDArray[np.bool_]) -> Iterator[Plain]:
+    def _dots(
+        self, moments: Reals, weights: Floats, strong: NDArray[np.bool_], faint: Plain
+    ) -> Iterator[Plain]:
         """A dot's area is its weight, so the cloud always holds about the same ink."""
         sizes = (min(230, 28 * weights.size**0.33) * np.sqrt(weights)).clip(2, _LARGEST_DOT)
         x, y = (_shown(moment, moments[:, moment]) for moment in self.axes)
         kinds = np.indices(weights.shape)[0]
         scale = {"colorscale": list(enumerate(_FAKER_COLOURS)), "cmin": 0, "cmax": 1}
-        for opacity, marked in ((0.16, ~strong), (0.65, strong)):
+        for style, marked in ((faint, ~strong), ({"opacity": 0.65}, strong)):
             # Transposed, the classes take turns, so neither is drawn over the other.
             across, up, size, kind = (one.T[marked.T] for one in (x, y, sizes, kinds))
             marker = {
                 "size": _packed(4 * size, "u1"),
                 "sizeref": 4,
                 "color": _packed(kind, "u1"),
-                "opacity": opacity,
                 "line": {"width": 0},
                 **scale,
+                **style,
             }
             yield {"x": _packed(across), "y": _packed(up), "mode": "markers", "marker": marker}
 

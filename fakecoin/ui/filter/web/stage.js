@@ -2,6 +2,7 @@ const PLAY_MS = 110;
 const RECENT_FLIPS = 9;
 const STEPS_AHEAD = 6;
 const KEPT_FRAMES = 60;
+const USUAL_PIXELS = 450;
 const PLOT_CONFIG = { staticPlot: true };
 
 // Shows one step of the filter, from the frames that Python sends: see report/filter.py.
@@ -200,10 +201,12 @@ class Stage {
     root.dataset.flips = flips;
   }
 
-  // Plotly writes into what it is given, so it gets a copy.
+  // Plotly writes into what it is given, so it gets a copy. The dots grow with their chart.
   plot(node, figure) {
     const { data, layout } = structuredClone(figure);
-    Plotly.react(node, data, { ...layout, font: this.font, width: node.clientWidth, height: node.clientHeight }, PLOT_CONFIG);
+    const { clientWidth: width, clientHeight: height } = node;
+    for (const { marker } of data) if (marker?.sizeref) marker.sizeref *= USUAL_PIXELS / Math.sqrt(width * height);
+    Plotly.react(node, data, { ...layout, font: this.font, width, height }, PLOT_CONFIG);
   }
 }
 
