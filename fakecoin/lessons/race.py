@@ -14,10 +14,8 @@ from fakecoin.simulate.experiment import SEQUENCES, Experiment, run
 
 _CHECKPOINTS = (20, 50, 100, 199)
 # How many sequences are done after each round. Rounds are small, as a visitor's next move waits for
-# the one in progress. The paper's filter costs more than all the others together, so it starts with
-# fewer: a page can then answer at once.
+# the one in progress.
 _ROUNDS = range(10, SEQUENCES + 1, 10)
-_SLOW_ROUNDS = (2, *_ROUNDS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +35,12 @@ def checkpoints(flips: int) -> list[int]:
 
 def race(experiment: Experiment, methods: Sequence[str]) -> Iterator[list[Power]]:
     """Each method's power, again and again on more sequences."""
-    for rounds in range(1, len(_SLOW_ROUNDS) + 1):
+    for rounds in range(1, len(_ROUNDS) + 1):
         yield [_power(experiment, method, rounds) for method in methods]
 
 
 def _power(experiment: Experiment, method: str, rounds: int) -> Power:
-    ends = _SLOW_ROUNDS if method == "paper" else _ROUNDS
-    parts = pairwise((0, *ends[:rounds]))
+    parts = pairwise((0, *_ROUNDS[:rounds]))
     caught = np.vstack([_caught(experiment, method, *rows) for rows in parts])
     return Power(get_detector(method).title, len(caught), caught.mean(axis=0))
 
