@@ -16,7 +16,7 @@ import numpy as np
 
 from fakecoin.detect.base import Trace
 from fakecoin.detect.live import Inside, LiveDetector, faker_probability
-from fakecoin.errors import require_within
+from fakecoin.errors import InputError, require_within
 from fakecoin.flips import Flips, Floats, Ints, Reals
 from fakecoin.simulate.drift import Drift, Shocks
 
@@ -137,6 +137,9 @@ class PaperFilter(LiveDetector[PaperState]):
     def advance(self, state: PaperState, batch: Flips) -> tuple[PaperState, Trace]:
         from fakecoin.simulate.kernel import filter_flips
 
+        # Compiled code checks no bounds.
+        if state.moments.shape != (len(batch), 2, 1 + self.lags, self.particles // 2):
+            raise InputError("Give a state of this filter's, and flips for each of its sequences.")
         shared = state.moments, state.windows, state.chances, state.weights
         moments, windows, chances, weights = (array.copy() for array in shared)
         recent = state.recent.copy()

@@ -142,6 +142,12 @@ def test_resampling_never_copies_a_particle_of_weight_zero():
             assert weights[systematic_ancestors(weights, uniform)].min() > 0
 
 
+@pytest.mark.parametrize("state", [PaperFilter().start(2), PaperFilter(2000).start()])
+def test_a_state_that_does_not_fit_the_filter_or_the_flips_is_refused(state):
+    with pytest.raises(InputError, match="state of this filter"):
+        PaperFilter().step(state, np.array([1]))
+
+
 def test_settings_out_of_range_are_named():
     with pytest.raises(InputError, match="particles must be between 2 and 250,000, not 1,000,000"):
         PaperFilter(particles=10**6)

@@ -90,3 +90,12 @@ def test_the_corner_of_every_range_is_drawn():
     extreme = {"p": "0.99", "lags": "8", "b1": "0", "drift": "0.1", "sign_change": "0.1"}
     app = open_page("simulator", show="Habits", source="Joint sign change", length="50", **extreme)
     assert any("impossible setting" in caption.value for caption in app.caption)
+
+
+def test_the_filters_experiment_is_drawn_and_stays_until_its_settings_change(monkeypatch):
+    monkeypatch.setattr("fakecoin.reproduce.TRIAL_SEEDS", range(1))
+    monkeypatch.setattr("fakecoin.reproduce.TRIAL_FAKERS", 5)
+    app = click(open_page("filter"), "Run the experiment")
+    for change, seeds_shown in (("prior", 1), ("epsilon", 0)):
+        sound(app.slider(change).set_value(0.05))
+        assert sum("seeds done" in caption.value for caption in app.caption) == seeds_shown

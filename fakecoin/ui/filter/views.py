@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import streamlit as st
 
 from fakecoin.detect.paper import PaperFilter
@@ -45,7 +46,8 @@ def show_stage(choices: Choices) -> None:
     """The browser asks for the steps around the one it shows, so the next is there already."""
     given, truth = choices.flips, choices.truth
     text = None if given is None else to_text(given)
-    stamp = store.digest_of(repr((choices.detector, choices.prior, choices.axes, text)).encode())
+    shown = choices.detector, choices.prior, choices.axes, text, np.asarray(truth).tolist()
+    stamp = store.digest_of(repr(shown).encode())
 
     def answer(request: Message) -> Message:
         flips, steps = request.get("flips"), request.get("steps")
@@ -110,12 +112,12 @@ def show_experiment(detector: PaperFilter) -> None:
     def draw() -> None:
         if seeds := len(trials) // per_seed:
             with charts.container():
-                figures = trial_figures(trials[: seeds * per_seed])
-                for column, figure, name in zip(
-                    st.columns(2), figures, ("error", "time"), strict=True
-                ):
-                    with column:
-                        show_chart(figure, key=f"{name}-over-{seeds}-seeds")
+                error, time = trial_figures(trials[: seeds * per_seed])
+                left, right = st.columns(2)
+                with left:
+                    show_chart(error, key=f"error-over-{seeds}-seeds")
+                with right:
+                    show_chart(time, key=f"time-over-{seeds}-seeds")
                 st.caption(f"{seeds} of {len(TRIAL_SEEDS)} seeds done.")
 
     if not asked:
