@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TypeAlias
 
 from fakecoin.files.export import rows_to_csv
-from fakecoin.report.panels import HUNDREDTHS, TEXT, WHOLE, Cell, Table
+from fakecoin.report.panels import HUNDREDTHS, TEXT, WHOLE, Cell, ResultTable
 from fakecoin.study.audit.checks import Audit
 from fakecoin.study.audit.duplicates import Duplicate
 from fakecoin.study.audit.error_rates import Rate
@@ -83,7 +83,7 @@ def describe_fit(recoded: Recoded) -> str:
     return f"{recoded.recoding}: {differing}{describe_outcome(recoded)}"
 
 
-def spread_table(audit: Audit) -> Table:
+def spread_table(audit: Audit) -> ResultTable:
     """A row for each tosser's heads, and for their same sides."""
     rows: list[list[Cell]] = []
     for one in chain(*audit.spreads_of.values()):
@@ -96,7 +96,7 @@ def spread_table(audit: Audit) -> Table:
         "biases and starts, so 1 is a coin's. The p-value is a two-sided chi-squared test. A "
         "flag also allows for the number of tests, and for a rate that drifts with practice."
     )
-    return Table("", columns, rows, note)
+    return ResultTable("", columns, rows, note)
 
 
 def audit_json(audit: Audit) -> Json:

@@ -46,7 +46,7 @@ def axis_title(moment: int) -> str:
     return f"{low} ← {symbol(moment)} → {high}"
 
 
-class _Scale(NamedTuple):
+class _Dial(NamedTuple):
     label: str
     coin: float = 0.5
     low: float = 0
@@ -54,15 +54,15 @@ class _Scale(NamedTuple):
     number_format: str = ".0%"
 
 
-_SCALES = {
-    "switching": _Scale("Switches sides"),
-    "after two": _Scale("Switches after two alike"),
-    "after three": _Scale("Switches after three or more"),
-    "zigzagging": _Scale("Keeps a zigzag going"),
-    "evening up": _Scale("Picks the side that is behind"),
-    "p": _Scale("Chance of heads, p", 0.5, 0.3, 0.7, ".1%"),
+_DIALS = {
+    "switching": _Dial("Switches sides"),
+    "after two": _Dial("Switches after two alike"),
+    "after three": _Dial("Switches after three or more"),
+    "zigzagging": _Dial("Keeps a zigzag going"),
+    "evening up": _Dial("Picks the side that is behind"),
+    "p": _Dial("Chance of heads, p", 0.5, 0.3, 0.7, ".1%"),
     **{
-        f"beta {lag}": _Scale(f"Copies the flip {lag} back, {symbol(lag)}", 0, -0.6, 0.6, "+z.2f")
+        f"beta {lag}": _Dial(f"Copies the flip {lag} back, {symbol(lag)}", 0, -0.6, 0.6, "+z.2f")
         for lag in range(1, 9)
     },
 }
@@ -80,13 +80,13 @@ def drawable(inside: Inside) -> dict[str, Any]:
             )
             for name, share in inside.classes.items()
         ],
-        "gauges": [_gauge(_SCALES[name], value) for name, value in inside.estimates.items()],
+        "gauges": [_gauge(_DIALS[name], value) for name, value in inside.estimates.items()],
         "cloud": None if inside.particles is None else _cloud(*inside.particles),
     }
 
 
-def _gauge(scale: _Scale, value: float) -> dict[str, Any]:
-    return {**scale._asdict(), "value": value, "text": format(value, scale.number_format)}
+def _gauge(dial: _Dial, value: float) -> dict[str, Any]:
+    return {**dial._asdict(), "value": value, "text": format(value, dial.number_format)}
 
 
 def _cloud(moments: Reals, weights: Floats) -> dict[str, Any]:

@@ -17,7 +17,7 @@ TEXT, WHOLE, TENTHS, HUNDREDTHS = "", ",.0f", ",.1f", ",.2f"
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     title: str
     columns: Mapping[str, str]
     """Each heading with the format of its cells."""
@@ -46,5 +46,5 @@ class Panel:
     note: str
     """Plain text, which may hold users' names."""
     figure: "go.Figure | None" = None
-    table: Table | Markup | None = None
+    table: ResultTable | Markup | None = None
     title: str = ""

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from fakecoin.progress import Progress
-from fakecoin.report.panels import TEXT, Panel, Table
+from fakecoin.report.panels import TEXT, Panel, ResultTable
 from fakecoin.ui.charts import show_chart
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.store import remembered
@@ -33,7 +33,7 @@ def show_panel(panel: Panel, key: str | None = None) -> None:
         st.caption(plain(panel.note))
     if panel.figure:
         show_chart(panel.figure, key=key or panel.title or None)
-    if isinstance(panel.table, Table):
+    if isinstance(panel.table, ResultTable):
         show_table(panel.table)
     elif panel.table:
         st.html(panel.table)
@@ -41,7 +41,7 @@ def show_panel(panel: Panel, key: str | None = None) -> None:
         st.caption(plain(panel.note))
 
 
-def show_table(table: Table) -> None:
+def show_table(table: ResultTable) -> None:
     formats = {
         heading: st.column_config.NumberColumn(format=f"%{form}")
         for heading, form in table.columns.items()

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from fakecoin.report.panels import HUNDREDTHS, TENTHS, TEXT, WHOLE, Cell, Table
+from fakecoin.report.panels import HUNDREDTHS, TENTHS, TEXT, WHOLE, Cell, ResultTable
 from fakecoin.report.study import sentences
 from fakecoin.report.study.sentences import GROUP_WORDS, OUTCOME_WORDS, describe_priors
 from fakecoin.study.analysis import Analysis
@@ -18,17 +18,17 @@ _RATE_COLUMNS = {"Tosses": WHOLE} | dict.fromkeys(
 )
 
 
-def all_tables(analysis: Analysis) -> list[Table]:
+def all_tables(analysis: Analysis) -> list[ResultTable]:
     """Every table that has something to say."""
     by_group = (rates(analysis, *view) for view in product(OUTCOME_WORDS, GROUP_WORDS))
     return [table for table in (overall(analysis), *by_group, *evidence(analysis)) if table.rows]
 
 
-def evidence(analysis: Analysis) -> list[Table]:
+def evidence(analysis: Analysis) -> list[ResultTable]:
     return [make(analysis) for make in (claims, models, thesis_models, binomial_tests)]
 
 
-def overall(analysis: Analysis) -> Table:
+def overall(analysis: Analysis) -> ResultTable:
     rows = [
         [
             words,
@@ -43,18 +43,20 @@ def overall(analysis: Analysis) -> Table:
         "Observed is the share of all tosses. The estimate is for a typical tosser or coin, and "
         "allows for the other bias."
     )
-    return Table("Overall", {"Outcome": TEXT, "Count": WHOLE} | _RATE_COLUMNS, rows, note)
+    return ResultTable("Overall", {"Outcome": TEXT, "Count": WHOLE} | _RATE_COLUMNS, rows, note)
 
 
-def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Table:
+def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> ResultTable:
     """Its note is for the forest plot that goes with it."""
     group, hit = GROUP_WORDS[grouping], OUTCOME_WORDS[outcome]
     title, columns = f"{hit} by {group}", {group.capitalize(): TEXT, hit: WHOLE} | _RATE_COLUMNS
     if not analysis.tells(outcome):
-        return Table(title, columns, [], sentences.untold(outcome))
+        return ResultTable(title, columns, [], sentences.untold(outcome))
     found = analysis.rates(outcome, grouping)
     if not any(rate.name for rate in found):
-        return Table(title, columns, [], f"These tosses name no {group}. {sentences.TRY_ANOTHER}")
+        return ResultTable(
+            title, columns, [], f"These tosses name no {group}. {sentences.TRY_ANOTHER}"
+        )
     rows = [
         [shown_name(name), hits, tosses, *_percent(observed), *_percent(shrunken)]
         for name, hits, tosses, observed, shrunken in found
@@ -69,10 +71,10 @@ def rates(analysis: Analysis, outcome: Outcome, grouping: Grouping) -> Table:
     if grouping != NATURAL_GROUPING[outcome]:
         other = GROUP_WORDS[NATURAL_GROUPING[outcome]]
         note += f" A {group} that stands out may owe it to a {other}."
-    return Table(title, columns, rows, note)
+    return ResultTable(title, columns, rows, note)
 
 
-def claims(analysis: Analysis) -> Table:
+def claims(analysis: Analysis) -> ResultTable:
     found = analysis.evidence
     logs = {sentences.question_words(asked): found.for_any(*asked) for asked in found.questions}
     rows: list[list[Cell]] = [[words, odds(log), strength(log), log] for words, log in logs.items()]
@@ -86,10 +88,10 @@ def claims(analysis: Analysis) -> Table:
         "The odds are inclusion Bayes factors: how much better the models that make a claim "
         "predicted these tosses than the models that do not."
     )
-    return Table("Evidence for each claim", columns, rows, note)
+    return ResultTable("Evidence for each claim", columns, rows, note)
 
 
-def models(analysis: Analysis) -> Table:
+def models(analysis: Analysis) -> ResultTable:
     """The most probable first."""
     distinct = analysis.evidence.distinct_models()
     null = next(model.log_evidence for model in distinct if not model.affirmed)
@@ -102,10 +104,12 @@ def models(analysis: Analysis) -> Table:
         "Each claim is in or out, and models that these tosses cannot tell apart share a row. "
         f"The priors are {describe_priors(analysis.priors, analysis.evidence.claims)}."
     )
-    return Table(f"The {len(rows)} models", columns | {"Log evidence": HUNDREDTHS}, rows, note)
+    return ResultTable(
+        f"The {len(rows)} models", columns | {"Log evidence": HUNDREDTHS}, rows, note
+    )
 
 
-def thesis_models(analysis: Analysis) -> Table:
+def thesis_models(analysis: Analysis) -> ResultTable:
     logs = {name: log for name, log in analysis.thesis_log_evidence.items() if log is not None}
     words = sentences.THESIS_MODEL_WORDS
     rows: list[list[Cell]] = [
@@ -121,10 +125,10 @@ def thesis_models(analysis: Analysis) -> Table:
     if not any(analysis.counts.coins):
         note += " The two models with coins need a coin column."
     note = note if rows else sentences.untold("same_side")
-    return Table("Sahrani's five models", columns | {"Log evidence": HUNDREDTHS}, rows, note)
+    return ResultTable("Sahrani's five models", columns | {"Log evidence": HUNDREDTHS}, rows, note)
 
 
-def binomial_tests(analysis: Analysis) -> Table:
+def binomial_tests(analysis: Analysis) -> ResultTable:
     rows: list[list[Cell]] = []
     for outcome, words in OUTCOME_WORDS.items():
         hits, tosses = analysis.counts.total(outcome)
@@ -138,7 +142,7 @@ def binomial_tests(analysis: Analysis) -> Table:
         "For checking against binom.test in R, or JASP's binomial test. They take all tosses as "
         "alike and independent and allow for nothing else, so the verdict does not use them."
     )
-    return Table("Exact binomial tests", columns, rows, note)
+    return ResultTable("Exact binomial tests", columns, rows, note)
 
 
 def _percent(estimate: RateEstimate) -> list[Cell]:

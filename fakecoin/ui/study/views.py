@@ -9,7 +9,7 @@ import streamlit as st
 
 from fakecoin.files.export import study_to_csv, tables_to_xlsx
 from fakecoin.progress import Progress
-from fakecoin.report.panels import Table
+from fakecoin.report.panels import ResultTable
 from fakecoin.report.study import figures, panels, sentences, tables
 from fakecoin.report.study.exports import MOST_ROWS, tosses_to_csv
 from fakecoin.report.study.plans import plan_words
@@ -73,7 +73,7 @@ class StudyViews:
             show_panel(replace(forest, table=None))
         with right:
             show_panel(self._estimated(panels.prior_and_posterior, outcome))
-        if isinstance(forest.table, Table):
+        if isinstance(forest.table, ResultTable):
             show_table(forest.table)
 
     def evidence(self) -> None:
