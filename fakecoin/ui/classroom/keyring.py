@@ -25,11 +25,6 @@ def keep_secret(instructor: Instructor) -> None:
     store.write({_ROOMS: json.dumps(secrets)}, precious=True)
 
 
-def forget_secret(code: str) -> None:
-    secrets = {other: secret for other, secret in own_secrets().items() if other != code}
-    store.write({_ROOMS: json.dumps(secrets)})
-
-
 def offer_name(code: str) -> str:
     """Where web/page.js puts the secret of the link by which this room was opened."""
     return f"{_ROOMS}.offered.{code}"
@@ -68,6 +63,26 @@ def offer_the_key(instructor: Instructor, *, key: str) -> None:
     if st.button("Download the room's key", key=f"{key}-key", icon=":material/key:"):
         store.download(f"room-{instructor.code}-key.txt", f"{link}\n".encode(), "text/plain")
         st.rerun()
+
+
+def offer_to_forget_or_delete(instructor: Instructor) -> None:
+    with st.container(horizontal=True):
+        with st.popover("Forget the key"):
+            st.markdown("For a shared computer. Only the secret link will open the room then.")
+            if st.button("Forget it on this computer"):
+                _forget_and_leave(instructor.code)
+        with st.popover("Delete the room"):
+            st.markdown("Every name and flip in it is deleted. This cannot be undone.")
+            if st.button("Delete it for good", type="primary"):
+                instructor.delete_room()
+                _forget_and_leave(instructor.code)
+
+
+def _forget_and_leave(code: str) -> None:
+    secrets = {other: secret for other, secret in own_secrets().items() if other != code}
+    store.write({_ROOMS: json.dumps(secrets)})
+    links.go_to_entrance()
+    st.rerun()
 
 
 def _opened(code: str, secret: str) -> Instructor | None:

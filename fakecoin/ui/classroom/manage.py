@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fakecoin.classroom import Entry, Instructor, Room
-from fakecoin.ui.classroom import links
-from fakecoin.ui.classroom.keyring import forget_secret, offer_the_key
+from fakecoin.ui.classroom.keyring import offer_the_key, offer_to_forget_or_delete
 from fakecoin.ui.frame import dialog_button, reporting_errors
 
 
@@ -30,16 +29,7 @@ def _manage(instructor: Instructor) -> None:
         if entries:
             _offer_removal(instructor, entries)
             _offer_results(instructor, room, entries)
-        with st.container(horizontal=True):
-            with st.popover("Forget the key"):
-                st.markdown("For a shared computer. Only the secret link will open the room then.")
-                if st.button("Forget it on this computer"):
-                    _leave(room)
-            with st.popover("Delete the room"):
-                st.markdown("Every nickname and flip in it is deleted. This cannot be undone.")
-                if st.button("Delete it for good", type="primary"):
-                    instructor.delete_room()
-                    _leave(room)
+        offer_to_forget_or_delete(instructor)
 
 
 def _offer_removal(instructor: Instructor, entries: Sequence[Entry]) -> None:
@@ -68,9 +58,3 @@ def _offer_results(instructor: Instructor, room: Room, entries: Sequence[Entry])
         st.dataframe(
             class_table(room, entries), column_order=columns, column_config={"id": "nickname"}
         )
-
-
-def _leave(room: Room) -> None:
-    forget_secret(room.code)
-    links.go_to_entrance()
-    st.rerun()

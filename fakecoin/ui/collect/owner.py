@@ -25,7 +25,7 @@ from fakecoin.report.study_room import (
 from fakecoin.ui import handoff, store
 from fakecoin.ui.classroom import links
 from fakecoin.ui.classroom.connection import waiting_for_storage
-from fakecoin.ui.classroom.keyring import forget_secret, offer_the_key, own_study_room
+from fakecoin.ui.classroom.keyring import offer_the_key, offer_to_forget_or_delete, own_study_room
 from fakecoin.ui.collect.tosser import STYLE
 from fakecoin.ui.copy_button import copy_button
 from fakecoin.ui.frame import add_style, dialog_button, reporting_errors
@@ -157,16 +157,7 @@ def _change_brief(owner: Owner) -> None:
 def _manage(owner: Owner) -> None:
     with reporting_errors():
         _manage_a_tosser(owner)
-        with st.container(horizontal=True):
-            with st.popover("Forget the key"):
-                st.markdown("For a shared computer. Only the secret link will open the room then.")
-                if st.button("Forget it on this computer"):
-                    _leave(owner)
-            with st.popover("Delete the room"):
-                st.markdown("Every name and toss in it is deleted. This cannot be undone.")
-                if st.button("Delete it for good", type="primary"):
-                    owner.delete_room()
-                    _leave(owner)
+        offer_to_forget_or_delete(owner)
 
 
 def _manage_a_tosser(owner: Owner) -> None:
@@ -194,9 +185,3 @@ def _manage_a_tosser(owner: Owner) -> None:
         link = links.personal_link(owner.code, owner.new_token(chosen))
         st.markdown(f"Send it to **{name}** alone. Their earlier links still work.")
         copy_button("Copy the new link", link, key="renewed")
-
-
-def _leave(owner: Owner) -> None:
-    forget_secret(owner.code)
-    links.go_to_entrance()
-    st.rerun()
