@@ -11,20 +11,21 @@ from fakecoin.report.study.plans import duration
 from fakecoin.study.planning import PUBLISHED_SPREAD, Plan, StudySize
 from fakecoin.wording import counted
 
+FEW_TOSSERS = 50
+"""Below this, tossers who differ would soon need tens of hours each, or never be enough."""
+
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
 
 
 @cache
 def planned_target(tossers: int) -> int:
-    """The planner's tosses each, for tossers who differ as in the published study.
-
-    A few such tossers can never be enough. The target is then that for tossers who are alike.
+    """The planner's tosses each, for tossers who differ as published or, if few, are alike.
 
     >>> planned_target(120), planned_target(20)
     (460, 2100)
     """
-    size = Plan(tossers, spread=PUBLISHED_SPREAD).size or Plan(tossers).size
-    assert size, "Tossers who are alike can always toss enough."
+    size = Plan(tossers, spread=PUBLISHED_SPREAD if tossers >= FEW_TOSSERS else 0).size
+    assert size, "Either kind can always toss enough."
     return size.tosses_each
 
 

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fakecoin.classroom import Brief, Database, Owner, Stage
+from tests.browser.test_network import ANDROID, PHONE_BYTES
 from tests.browser.visitor import (
     button,
     downloaded,
@@ -110,9 +111,10 @@ def test_a_study_from_an_empty_start_equals_a_count_made_separately(app, visit):
 
 def test_tosses_left_on_a_device_arrive_on_a_later_day_or_after_a_reopening(line, visit, owner):
     address = f"{line.url}/collect?room={owner.code}"
-    phone = join_study(visit(address, **PHONE))
+    phone = join_study(visit(address, **ANDROID))
     heads = place_of(phone, "Heads")
     toss(phone, "tt")
+    assert line.downloaded <= PHONE_BYTES
     with line.cut():
         expect_connection(phone, connected=False)
         touch(phone, {0: heads})

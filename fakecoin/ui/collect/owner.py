@@ -1,6 +1,7 @@
 """The owner's screen: progress against the target, the invitation, and managing the room."""
 
 import time
+from pathlib import Path
 
 import streamlit as st
 
@@ -38,7 +39,7 @@ REFRESH_SECONDS = 5
 
 
 def owner_screen(code: str) -> None:
-    add_style(STYLE)
+    add_style(Path(links.__file__).with_name("shared.css"), STYLE)
     with waiting_for_storage():
         if (owner := own_study_room(code)) is None:
             st.title("This is the owner's screen", anchor=False)

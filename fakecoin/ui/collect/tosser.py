@@ -114,15 +114,19 @@ def _show_member(recording: RoomRecording, brief: Brief, *, is_open: bool) -> No
         _collect_tosses(recording, notebook, brief)
     else:
         _begin_visit(recording, brief)
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True):
+        if dialog_button("Instructions", "help", type="tertiary"):
+            _instructions(brief)
         if dialog_button("Your personal link", "link", type="tertiary"):
             _personal_link(recording)
         if st.button("Download your tosses", type="tertiary"):
             _download(recording)
-    if is_open:
-        with st.expander("Instructions"):
-            _show_instructions(brief)
-            st.markdown(HOW_TO_TOSS)
+
+
+@st.dialog("Instructions")
+def _instructions(brief: Brief) -> None:
+    _show_instructions(brief)
+    st.markdown(HOW_TO_TOSS)
 
 
 def _is_recent(notebook: Notebook) -> bool:
@@ -242,7 +246,9 @@ def _personal_link(recording: RoomRecording) -> None:
     )
     st.html(tag("div", "collect-qr", qr_code(links.personal_link(tosser.code, tosser.token))))
     _offer_link(tosser, key="own-link")
-    with st.expander("Sharing this device?"), reporting_errors():
+    if not st.toggle("Sharing this device?"):
+        return
+    with reporting_errors():
         st.markdown("Your tosses stay in the study, and only your link will open them again.")
         if st.button("Forget me on this device"):
             recording.send()  # If it is refused, nothing is cleared.
