@@ -50,7 +50,10 @@ def owner_screen(code: str) -> None:
         st.html(tag("h1", "collect-title", brief.title))
         _show_controls(owner, room)
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown("**Keep a copy of the room's key.** A browser may forget it within a week.")
+            st.markdown(
+                "**Keep a copy of the room's key,** as a browser may forget it within a week. "
+                "It opens everyone's tosses, so do not send it to tossers."
+            )
             offer_the_key(owner, key="owner")
         progress, joining = st.columns([2, 1], gap="large")
         with progress:

@@ -121,6 +121,11 @@ def _show_member(recording: RoomRecording, brief: Brief, *, is_open: bool) -> No
             _personal_link(recording)
         if st.button("Download your tosses", type="tertiary"):
             _download(recording)
+    if not store.lasts():
+        st.warning(
+            "This browser's storage is blocked or full. Keep your personal link, and do not close "
+            "or reload this tab until the pad says “Saved”."
+        )
 
 
 @st.dialog("Instructions")
