@@ -90,7 +90,7 @@ class Brief:
 
 
 @dataclass(frozen=True)
-class Progress:
+class Contribution:
     """One tosser, as the owner sees them."""
 
     id: str
@@ -139,7 +139,7 @@ class Owner(Instructor):
     def change_brief(self, brief: Brief) -> None:
         self._change(_briefs.update().where(_briefs.c.room == self.code).values(_columns(brief)))
 
-    def progress(self) -> list[Progress]:
+    def progress(self) -> list[Contribution]:
         """Those with most tosses first."""
         tossed = _sittings.c.tosses > 0
         query = (
@@ -157,7 +157,7 @@ class Owner(Instructor):
         )
         with self.database.read() as connection:
             self._room(connection)
-            found = [Progress(*row) for row in connection.execute(query)]
+            found = [Contribution(*row) for row in connection.execute(query)]
         return sorted(found, key=lambda one: (-one.tosses, one.name.casefold()))
 
     def notebook(self) -> Notebook:

@@ -5,7 +5,7 @@ from functools import cache
 
 from markupsafe import Markup
 
-from fakecoin.classroom.study_room import Brief, Progress
+from fakecoin.classroom.study_room import Brief, Contribution
 from fakecoin.report.html import table, tag
 from fakecoin.report.study.plans import duration
 from fakecoin.study.planning import PUBLISHED_SPREAD, Plan, StudySize
@@ -59,7 +59,7 @@ def own_progress(tosses: int, target: int) -> Markup:
     return tag("div", "collect-total", _meter(tosses, target), tag("p", "", words))
 
 
-def overall_progress(brief: Brief, tossers: Sequence[Progress]) -> Markup:
+def overall_progress(brief: Brief, tossers: Sequence[Contribution]) -> Markup:
     tosses, wanted = sum(one.tosses for one in tossers), brief.tossers * brief.target
     finished = sum(one.tosses >= brief.target for one in tossers)
     detail = (
@@ -70,7 +70,7 @@ def overall_progress(brief: Brief, tossers: Sequence[Progress]) -> Markup:
     return tag("div", "collect-total", total, _meter(tosses, wanted), tag("p", "", detail))
 
 
-def progress_table(brief: Brief, tossers: Sequence[Progress], now: float) -> Markup:
+def progress_table(brief: Brief, tossers: Sequence[Contribution], now: float) -> Markup:
     rows = (
         (
             tag("bdi", "", one.name),
