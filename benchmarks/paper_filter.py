@@ -20,7 +20,7 @@ from fakecoin.flips import to_text
 from fakecoin.simulate import PRESETS
 
 PEER = Path(__file__).parent / "peers" / "particles_filter.py"
-SEEDS = range(12)
+SEEDS = range(40)
 
 
 def ours(flips, count, seed):
