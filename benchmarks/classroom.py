@@ -86,7 +86,10 @@ async def enter_flips(visitor, typist, keys_a_second, batch_seconds):
 
 
 async def take_part(url, code, typist, keys_a_second, delay):
-    """A student who is cut off types on, and their browser connects again."""
+    """A student who is cut off types on, and their browser connects again.
+
+    One whose page has not appeared in half a minute reloads it.
+    """
     await asyncio.sleep(delay)
     arrived = time.monotonic()
     while True:

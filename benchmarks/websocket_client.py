@@ -10,6 +10,7 @@ It shows the page its store, and writes there what the page orders.
 
 import asyncio
 import json
+import time
 import uuid
 import zlib
 from contextlib import asynccontextmanager, suppress
@@ -24,7 +25,9 @@ from websockets.exceptions import ConnectionClosed
 from fakecoin.ui.game.socket import ADDRESS
 
 PATIENCE_SECONDS = 30
-PAD_RETRY_SECONDS = (1.5, 3, 6, 6)
+# As in link.js.
+FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.5, 6
+PAD_ATTEMPTS = 30
 
 
 def open_socket(url):
@@ -71,6 +74,7 @@ class Visitor:
         self._client["context_info"] = {"url": f"{url}/{page}"}
         self._widgets = {}  # key: (the widget, the id of its fragment)
         self._alert = ""
+        self._patience = FIRST_RETRY_SECONDS
         self._full_runs = 0
         self._states = dict(resuming._states) if resuming else {}
         self._cached = {}
@@ -103,17 +107,23 @@ class Visitor:
 
         Streamlit may drop a reply when another rerun follows at once, so, like the pad, ask again.
         """
+        sent_at = {}
 
         def reply():
             wire = self._find("wire-")
             latest = wire and json.loads(wire[0].json)[-1]
-            return latest if latest and latest.get("id") == request["id"] else None
+            return latest if latest and latest.get("id") in sent_at else None
 
-        for patience in PAD_RETRY_SECONDS:
+        for _ in range(PAD_ATTEMPTS):
             request["id"] = uuid.uuid4().hex
+            sent_at[request["id"]] = time.monotonic()
             await self.set_state("wire-", request=request)
             with suppress(TimeoutError):
-                return await asyncio.wait_for(self._until(reply), patience)
+                found = await asyncio.wait_for(self._until(reply), self._patience)
+                waited = time.monotonic() - sent_at[found["id"]]
+                self._patience = min(max(2 * waited, FIRST_RETRY_SECONDS), LAST_RETRY_SECONDS)
+                return found
+            self._patience = min(2 * self._patience, LAST_RETRY_SECONDS)
         raise TimeoutError("The pad got no reply.")
 
     async def first_of(self, *keys):

@@ -244,6 +244,27 @@ def test_a_round_plays_behind_a_proxy_that_adds_a_prefix_and_passes_no_socket_of
         expect(page.get_by_role("heading", name="Real or fake")).to_be_visible()
 
 
+def test_a_reply_counts_though_the_pad_has_asked_again_since(app, visit):
+    page, sockets, held = visit("about:blank"), [], []
+
+    def hold_coins(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda text: held.append(text) if "coin" in text else server.send(text))
+        sockets.append(server)
+
+    page.route_web_socket(f"**/{ADDRESS}", hold_coins)
+    page.goto(app.url)
+    expect(page.locator(".headline")).not_to_be_empty()
+    wait_until(page, lambda: sockets)
+    page.keyboard.type(WIN[:20])
+    expect_game(page, WIN[:20])
+    press(page, "Let a real coin flip")
+    wait_until(page, lambda: len(held) == 2)
+    sockets[0].send(held[0])
+    expect(pad(page)).to_have_attribute("data-flips", re.compile("[HT]{100}"))
+    assert len(sockets) == 1
+
+
 def test_a_result_is_fixed_and_a_round_played_again_is_practice(play):
     page = play()
     expect(pad(page)).not_to_contain_text("Caught")

@@ -87,7 +87,7 @@ class EntryPad {
     if (reply.error) return this.sendAfter(SAVE_AGAIN_MS);
     if (this.settings.savesToServer) this.#saved = { flips: request.flips, edits: request.edits };
     // A request that was held up may have undone another tab's later one.
-    this.unsent = this.flips !== request.flips;
+    this.unsent = this.flips !== request.flips || this.entry.edits !== request.edits;
     if (this.unsent) this.sendAfter(this.settings.sendEvery);
     this.root.dataset.saved = reply.saved;
     this.draw();

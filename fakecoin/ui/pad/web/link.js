@@ -3,10 +3,12 @@ const LAST_RETRY_MS = 6000;
 const REOPEN_MS = 15_000;
 
 // Talks to Python with one request in flight. A request holds the whole state, so a lost one is
-// simply made again. It goes by the pad's own socket while that is open, and else by the wire.
+// simply made again, and a reply to any of the attempts will do: on a slow server, each may come
+// after the next has left. It goes by the pad's own socket while that is open, and else by the wire.
 class Link {
-  #pending = null;
-  #wanted = false;
+  #attempts = new Map();
+  #wanted = 0; // Counts the calls of sync().
+  #answered = 0; // How many of those the last reply covers.
   #patience = FIRST_RETRY_MS;
   #timer;
   #socket = null;
@@ -19,8 +21,8 @@ class Link {
   }
 
   sync() {
-    this.#wanted = true;
-    if (!this.#pending) this.#send();
+    this.#wanted++;
+    if (!this.#attempts.size) this.#send();
   }
 
   closeSocket() {
@@ -29,12 +31,12 @@ class Link {
   }
 
   #send() {
-    if (!this.root.isConnected || !this.wire.node?.isConnected) return;
+    if (!this.root.isConnected || !this.wire.node?.isConnected) return this.#attempts.clear();
     if (this.socketAddress && !this.#socket && performance.now() >= this.#reopenAt) this.#openSocket();
-    this.#wanted = false;
-    this.#pending = { ...this.request(), id: Math.random().toString(36).slice(2) };
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(this.#pending));
-    else inOwnRerun(() => this.#pending && this.wire.send(this.#pending));
+    const request = { ...this.request(), id: Math.random().toString(36).slice(2) };
+    this.#attempts.set(request.id, { request, covers: this.#wanted, sentAt: performance.now() });
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
+    else inOwnRerun(() => this.#attempts.has(request.id) && this.wire.send(request));
     this.#timer = setTimeout(() => this.#retry(), this.#patience);
   }
 
@@ -57,19 +59,20 @@ class Link {
     // A socket can die without a word, as when a phone changes its network.
     if (this.#patience === LAST_RETRY_MS) this.closeSocket();
     this.#patience = Math.min(2 * this.#patience, LAST_RETRY_MS);
-    this.#pending = null;
     this.onSilence();
-    this.sync();
+    this.#send();
   }
 
   #receive(reply) {
-    const request = this.#pending;
-    if (request && request.id === reply.id) {
+    const attempt = this.#attempts.get(reply.id);
+    if (attempt) {
       clearTimeout(this.#timer);
-      this.#patience = FIRST_RETRY_MS;
-      this.onReply(reply, request);
-      this.#pending = null;
+      const waited = performance.now() - attempt.sentAt;
+      this.#patience = Math.min(Math.max(2 * waited, FIRST_RETRY_MS), LAST_RETRY_MS);
+      this.#answered = attempt.covers;
+      this.onReply(reply, attempt.request);
+      this.#attempts.clear();
     }
-    if (this.#wanted && !this.#pending) this.#send();
+    if (this.#wanted > this.#answered && !this.#attempts.size) this.#send();
   }
 }
