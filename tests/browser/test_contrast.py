@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fakecoin.ui.sitemap import PAGES
-from tests.browser.visitor import MAIN_RESULTS
+from tests.browser.visitor import MAIN_RESULTS, button
 
 CHOSEN = "[aria-checked=true], [aria-pressed=true], [aria-selected=true], [kind^=primary], .primary"
 # Paints each text's backgrounds from the outside in, and then its colour, on a canvas.
@@ -34,5 +34,8 @@ def test_what_is_chosen_or_primary_can_be_read(app, visit, theme):
         expect(page.get_by_text(MAIN_RESULTS[name]).first).to_be_visible()
         expect(page.locator(CHOSEN).filter(has_text=chosen).first).to_be_visible()
         contrasts += page.locator(CHOSEN).evaluate_all(CONTRASTS)
+    (start := button(page, "Start recording")).hover()
+    start.evaluate("node => Promise.all(node.getAnimations().map((one) => one.finished))")
+    contrasts += start.evaluate_all(CONTRASTS)
     assert {"Heads", "Start recording", "Add these flips"} <= dict(contrasts).keys()
     assert [(text, ratio) for text, ratio in contrasts if ratio < 4.5] == []

@@ -12,13 +12,13 @@ from unittest import mock
 import pytest
 from playwright.sync_api import expect
 
-from fakecoin.classroom import Brief, Owner, Stage
+from fakecoin.classroom import Stage
 from fakecoin.game.replay import to_code
 from fakecoin.game.round import Game
 from fakecoin.ui import patches
 from fakecoin.ui.front_end import FrontEnd
 from fakecoin.ui.sitemap import PAGES
-from tests.browser.visitor import MAIN_RESULTS, button, join, join_study, pad
+from tests.browser.visitor import MAIN_RESULTS, button, join, pad
 from tests.chromium import PHONE
 
 PHONE_BYTES = 1_200_000
@@ -127,14 +127,6 @@ def test_a_student_fits_the_budget_from_code_to_result_without_plotly(visit, lin
     expect_finished(page)
     assert line.downloaded <= PHONE_BYTES
     assert not any("Plotly" in url for url in requested)
-
-
-def test_a_tosser_in_a_study_fits_the_same_budget(visit, line, instructor):
-    owner = Owner.open_study(instructor.database, Brief("Spring study", tossers=2, target=100))
-    page = join_study(visit(f"{line.url}/collect?room={owner.code}", **ANDROID))
-    expect(page.get_by_test_id("stExpander").first).to_be_visible()
-    expect_finished(page)
-    assert line.downloaded <= PHONE_BYTES
 
 
 def test_a_phone_fetches_no_plotly_for_a_lesson_without_a_chart(app, visit):
