@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fakecoin.errors import InputError, require_within
-from fakecoin.flips import MAX_FLIPS, Flips, Floats, Reals
+from fakecoin.flips import MAX_FLIPS, Flips, Floats, Ints, Reals
 from fakecoin.simulate.bounds import MAX_LAGS, ROUNDING, impossible_flip, require_possible
-from fakecoin.simulate.drift import Drift
+from fakecoin.simulate.drift import Drift, Shocks
 from fakecoin.simulate.proposition import NextFlip, next_flip
 
 Seed: TypeAlias = int | np.random.Generator | None
@@ -37,7 +37,9 @@ MAX_PATH_FLIPS = 5_000_000
 """How many flips in all may be drawn with their paths."""
 
 # Drifting fakers go in batches that fit the processor's cache.
-_BATCH_PATHS, _BATCH_STEPS = 384, 2**16
+_BATCH_PATHS, _BATCH_STEPS = 384, 64
+_SEEDED_WINDOWS = 2**17
+"""Paths with this many windows between them draw their random numbers together."""
 
 
 class Source(Protocol):
@@ -217,32 +219,45 @@ class DriftingFaker:
         from fakecoin.simulate.kernel import draw_flips
 
         generator, lags = np.random.default_rng(rng), len(self.covariances)
-        start = np.array([2 * self.p - 1, *self.covariances], dtype=np.float32)
         heads = np.empty((count, flips), dtype=np.int8)
         trail = np.empty((kept, flips, 1 + lags), dtype=np.float32)
         rejected = 0
-        for first in range(0, count, _BATCH_PATHS):
-            size = min(_BATCH_PATHS, count - first)
-            moments = np.repeat(start[:, None], size, axis=1)
-            windows = np.full((2**lags, size), 2.0**-lags, dtype=np.float32)
-            recent = np.zeros(size, dtype=np.int64)
-            for position in range(0, flips, _BATCH_STEPS // size):
-                steps = min(_BATCH_STEPS // size, flips - position)
-                shocks = self.drift.shocks(generator, steps, 1 + lags, size)
-                if not position:
-                    shocks[0] = 0  # No habit turns before the first flip.
-                uniforms = generator.random((steps, size), dtype=np.float32)
-                part = np.s_[first : first + size, position : position + steps]
-                rejected += draw_flips(
-                    moments,
-                    windows,
-                    recent,
-                    position,
-                    shocks,
-                    uniforms,
-                    self.drift.epsilon,
-                    heads[part],
-                    trail[part],
-                )
+        for first in range(0, count, _SEEDED_WINDOWS >> lags):
+            size = min(_SEEDED_WINDOWS >> lags, count - first)
+            parts = [slice(at, min(at + _BATCH_PATHS, size)) for at in range(0, size, _BATCH_PATHS)]
+            states = [self._start(part.stop - part.start) for part in parts]
+            for position in range(0, flips, _BATCH_STEPS):
+                steps = slice(position, min(position + _BATCH_STEPS, flips))
+                shocks, uniforms = self._random_numbers(generator, steps, size)
+                for part, state in zip(parts, states, strict=True):
+                    rejected += draw_flips(
+                        *state,
+                        position,
+                        np.ascontiguousarray(shocks[..., part]),
+                        np.ascontiguousarray(uniforms[:, part]),
+                        self.drift.epsilon,
+                        heads[first:][part, steps],
+                        trail[first:][part, steps],
+                    )
         trail[..., 0] = (1 + trail[..., 0]) / 2
         return DriftedFlips(heads, trail, rejected / (flips * count))
+
+    def _start(self, paths: int) -> tuple[Reals, Reals, Ints]:
+        """The moments, the windows and the latest flips before the first flip."""
+        start = np.array([2 * self.p - 1, *self.covariances], dtype=np.float32)
+        windows = 2 ** len(self.covariances)
+        even = np.full((windows, paths), 1 / windows, dtype=np.float32)
+        return np.repeat(start[:, None], paths, axis=1), even, np.zeros(paths, dtype=np.int64)
+
+    def _random_numbers(
+        self, rng: np.random.Generator, steps: slice, paths: int
+    ) -> tuple[Shocks, Reals]:
+        """Drawn flip by flip. Any other order would change what a seed gives."""
+        flips, size = steps.stop - steps.start, 1 + len(self.covariances)
+        shocks = np.zeros((flips, size, paths), dtype=np.uint8)
+        uniforms = np.empty((flips, paths), dtype=np.float32)
+        for at in range(flips):
+            if steps.start + at:  # No habit drifts before the first flip.
+                shocks[at] = self.drift.shocks(rng, 1, size, paths)
+            rng.random(dtype=np.float32, out=uniforms[at])
+        return shocks, uniforms

@@ -47,3 +47,15 @@ def test_the_paths_belong_to_the_flips_that_sample_gives():
 def test_a_drifting_sequence_has_its_own_length_limit():
     with pytest.raises(InputError, match="100,000"):
         DriftingFaker().sample(100_001)
+
+
+@pytest.mark.parametrize(
+    ("preset", "released"),
+    [
+        ("drifts", "TTTHTHHTTHTTTTTHHHTTHTHHTHTHHTHTTHTTTHHTHTTHHTTHTTTTTHTTHTHH"),
+        ("changes-tactics", "THHTTHTHHHHTTHHHTTTTTTTTTTHHTHTTTHHTTTTTHTHHTTTTTTHHHHHHTTHT"),
+        ("rethinks-everything", "THTTHHTHTTTHHTHTHTTHHTHTHTTHTHTHTHTTHHHHTTHHHTHTHHTHTTHHHHHH"),
+    ],
+)
+def test_a_seed_gives_what_it_gave_in_the_first_release(run_cli, preset, released):
+    assert released in str(run_cli("simulate", "--preset", preset, "--flips", "60", "--seed", "7"))
