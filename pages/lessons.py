@@ -1,12 +1,14 @@
 import streamlit as st
 
 from fakecoin.ui.charts import preload_charts
-from fakecoin.ui.frame import add_script, add_style, page
+from fakecoin.ui.frame import add_script, add_style, fit_to_screen, page
 from fakecoin.ui.lessons import SCRIPT, STYLE, course, phones
 from fakecoin.ui.linked import check_link
 
 with page("Lessons"):
     add_style(STYLE)
+    add_script(SCRIPT)
+    fit_to_screen()
     check_link(course.CONTROLS)
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center")
     with bar:
@@ -23,6 +25,5 @@ with page("Lessons"):
     if is_played:
         with bar:
             course.show_ways_on(place)
-    add_script(SCRIPT)
     phones.follow_the_store()
     preload_charts()

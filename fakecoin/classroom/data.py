@@ -8,11 +8,18 @@ from fakecoin.flips import HEADS, TAILS, NamedSequence, parse_flips
 from fakecoin.study.data import Study, Trial
 
 _STARTS = {Coin.HEADS_UP: HEADS, Coin.TAILS_UP: TAILS}
+_IS_FAKE = {Task.FAKE: True, Task.TOSS: False}
 
 
 def class_sequences(room: Room, entries: Iterable[Entry]) -> list[NamedSequence]:
     return [
-        NamedSequence(entry.nickname, parse_flips(entry.flips), entry.task is Task.FAKE, room.label)
+        NamedSequence(
+            entry.name,
+            parse_flips(entry.flips),
+            _IS_FAKE.get(entry.task),
+            room.label,
+            entry.nickname,
+        )
         for entry in entries
         if entry.flips
     ]

@@ -3,6 +3,7 @@
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
@@ -13,6 +14,7 @@ MAX_ROOM_FLIPS = 500
 USUAL_FLIPS = 100
 MAX_STUDENTS = 500
 MAX_NICKNAME = 24
+SIDES = "AB"
 
 CODE_LENGTH = 6
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
@@ -47,6 +49,8 @@ class Stage(IntEnum):
     CLOSED = auto()
     PLOT = auto()
     GUESSES = auto()
+    OWN_UP = auto()
+    """Only where the instructor entered flips without knowing how they were made."""
     TRUTH = auto()
     FAKERS = auto()
     HABITS = auto()
@@ -55,6 +59,7 @@ class Stage(IntEnum):
 class Task(Enum):
     FAKE = auto()
     TOSS = auto()
+    UNKNOWN = auto()
 
 
 class Coin(Enum):
@@ -83,6 +88,12 @@ class Room:
     def label(self) -> str:
         return f"{'Simulated class' if self.simulated else 'Class'} {self.code}"
 
+    def progress(self, own: "Sequence[Entry]") -> float:
+        """How much of their task a student has done, from 0 to 1. A sheet handed in is done."""
+        if own[0].on_paper:
+            return 1
+        return sum(len(entry.flips) for entry in own) / (self.length * (1 + self.pairs))
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -97,8 +108,21 @@ class Entry:
     """A or B, in a room of pairs. The two entries of a pair have one nickname."""
     on_paper: bool = False
     """Whether the instructor entered it."""
+    owns_up: bool = False
+    """Whether it came with no task, which the instructor marks as the class owns up."""
     finished_at: int | None = None
     """When its last flip arrived, in seconds since 1970."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.nickname} {self.side}" if self.side else self.nickname
+
+
+def by_student(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    students: dict[str, list[Entry]] = {}
+    for entry in entries:
+        students.setdefault(entry.nickname, []).append(entry)
+    return students
 
 
 def new_code() -> str:

@@ -40,6 +40,7 @@ entries = sa.Table(
     sa.Column("flips", sa.Text, nullable=False),
     sa.Column("side", sa.String(1), nullable=False, default=""),
     sa.Column("on_paper", sa.Boolean, nullable=False, default=False),
+    sa.Column("owns_up", sa.Boolean, nullable=False, default=False),
     sa.Column("finished_at", sa.BigInteger),
     sa.UniqueConstraint("room", "token_hash", name="one_entry_a_student"),
     # A removed student's id is never given to another.
@@ -89,6 +90,7 @@ def entries_in(connection: sa.Connection, code: str) -> tuple[Entry, ...]:
     return tuple(sorted(map(entry_from, rows), key=_alphabetical))
 
 
-def _alphabetical(entry: Entry) -> str:
+def _alphabetical(entry: Entry) -> tuple[str, str]:
     """Puts Student 9 before Student 10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(MAX_NICKNAME), entry.nickname.casefold())
+    name = re.sub(r"\d+", lambda number: number[0].zfill(MAX_NICKNAME), entry.nickname.casefold())
+    return name, entry.side

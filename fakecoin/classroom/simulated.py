@@ -16,11 +16,16 @@ SIMULATED_STUDENTS = 24
 
 
 def open_simulated_room(
-    database: Database, length: int, *, everyone_fakes: bool = False, rng: int | None = None
+    database: Database,
+    length: int,
+    *,
+    everyone_fakes: bool = False,
+    pairs: bool = False,
+    rng: int | None = None,
 ) -> Instructor:
     """A room whose students have finished. Its fakers come from the learned model of people."""
     instructor = Instructor.open_room(
-        database, length, everyone_fakes=everyone_fakes, simulated=True
+        database, length, everyone_fakes=everyone_fakes, pairs=pairs, simulated=True
     )
     generator = np.random.default_rng(rng)
     fakes = learned_filter().sample(length, SIMULATED_STUDENTS, rng=generator)
@@ -30,7 +35,9 @@ def open_simulated_room(
         student = Student(database, instructor.code, secrets.token_urlsafe())
         if student.join(f"Student {index + 1}").task is Task.FAKE:
             student.save(to_text(fakes[index]))
-        else:
-            student.choose_coin(Coin.HEADS_UP if tosses[index, 0] == HEADS else Coin.TAILS_UP)
-            student.save(to_text(tosses[index, 1:]))
+            if not pairs:
+                continue
+            student = student.begin_second()
+        student.choose_coin(Coin.HEADS_UP if tosses[index, 0] == HEADS else Coin.TAILS_UP)
+        student.save(to_text(tosses[index, 1:]))
     return instructor

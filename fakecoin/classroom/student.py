@@ -2,15 +2,17 @@
 
 import hashlib
 import secrets
-from collections import Counter
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import sqlalchemy as sa
 
 from fakecoin.classroom.database import Database
 from fakecoin.classroom.room import (
     MAX_STUDENTS,
+    SIDES,
     Coin,
     Entry,
     Kind,
@@ -69,17 +71,35 @@ class Student:
                 return seat.entry
             _require_open(seat.room)
             others = connection.execute(
-                sa.select(entries.c.nickname, entries.c.task).where(entries.c.room == self.code)
+                sa.select(entries.c.nickname, entries.c.task, entries.c.on_paper).where(
+                    entries.c.room == self.code
+                )
             ).all()
-            if len(others) >= MAX_STUDENTS:
+            taken = {other.nickname.casefold() for other in others}
+            if len(taken) >= MAX_STUDENTS:
                 raise InputError(f"This room is full: it holds {MAX_STUDENTS} students.")
-            if nickname.casefold() in {name.casefold() for name, _ in others}:
+            if nickname.casefold() in taken:
                 raise InputError("Someone in this room has that nickname. Choose another.")
-            task = _next_task(seat.room, [task for _, task in others])
-            insert = entries.insert().values(
-                room=self.code, token_hash=self._token_hash, nickname=nickname, task=task, flips=""
-            )
-            return entry_from(connection.execute(insert.returning(entries)).one())
+            task = _next_task(seat.room, [other.task for other in others if not other.on_paper])
+            side = secrets.choice(SIDES) if seat.room.pairs else ""
+            return self._insert(connection, nickname, task, side)
+
+    @property
+    def second(self) -> Self:
+        """In a room of pairs, this student at the task that follows: tossing a coin."""
+        return replace(self, token=f"second task of {self.token}")
+
+    def begin_second(self) -> Self:
+        """Go on from the made-up sequence of a pair to the real one."""
+        with self.database.write(self.code) as connection:
+            seat = self._seat(connection)
+            first = _open_entry(seat)
+            if first.task is not Task.FAKE or not first.side or not first.finished_at:
+                raise InputError("The tossing comes after the made-up flips of a pair.")
+            if self.second._seat(connection).entry is None:
+                other_side = SIDES.replace(first.side, "")
+                self.second._insert(connection, first.nickname, Task.TOSS, other_side)
+        return self.second
 
     def choose_coin(self, coin: Coin | None) -> None:
         """Say which coin a tosser uses, or take that back. The first flip settles it."""
@@ -104,7 +124,8 @@ class Student:
                 raise InputError("Choose your coin first.")
             if seat.dealt and not seat.dealt.startswith(flips):
                 raise InputError("These are not the tosses that the on-screen coin made.")
-            connection.execute(_UPDATE, {"entry": entry.id, "flips": flips})
+            now = int(time.time()) if len(flips) == seat.room.length else None
+            connection.execute(_UPDATE, {"entry": entry.id, "flips": flips, "finished_at": now})
 
     def classmates(self) -> tuple[Entry, ...]:
         """Every entry in the room, once the instructor has shown the truth."""
@@ -117,6 +138,11 @@ class Student:
     @property
     def _token_hash(self) -> str:
         return hashed(self.code, self.token)
+
+    def _insert(self, connection: sa.Connection, nickname: str, task: Task, side: str) -> Entry:
+        own = {"room": self.code, "token_hash": self._token_hash, "nickname": nickname}
+        insert = entries.insert().values(**own, task=task, side=side, flips="")
+        return entry_from(connection.execute(insert.returning(entries)).one())
 
     def _seat(self, connection: sa.Connection) -> Seat:
         row = connection.execute(_SEAT, {"code": self.code, "token": self._token_hash}).first()
@@ -146,11 +172,10 @@ def _open_entry(seat: Seat) -> Entry:
 
 def _next_task(room: Room, given: Sequence[Task]) -> Task:
     """The rarer task so far, or a random one in a tie: the halves never differ by more than one."""
-    if room.everyone_fakes:
+    if room.everyone_fakes or room.pairs:
         return Task.FAKE
-    counts = Counter(given)
-    fewest = min(counts[task] for task in Task)
-    return secrets.choice([task for task in Task if counts[task] == fewest])
+    counts = {task: given.count(task) for task in (Task.FAKE, Task.TOSS)}
+    return secrets.choice([task for task in counts if counts[task] == min(counts.values())])
 
 
 def deal(seed: str, length: int) -> str:

@@ -1,14 +1,18 @@
-"""The HTML that the classroom's screens share."""
+"""The HTML of a room before its reveal: the invitation, the progress, the sheet to print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import segno
 from markupsafe import Markup
 
 from fakecoin.classroom.address import join_link
+from fakecoin.classroom.paper import Sheet
+from fakecoin.classroom.room import SIDES, Entry, Room, Task, by_student
 from fakecoin.flips import Flips
-from fakecoin.report.html import tag, tape
+from fakecoin.report.html import TEMPLATES, tag, tape
 from fakecoin.wording import counted
+
+_NAMES_SHOWN = 6
 
 
 def heading(title: str, detail: str) -> Markup:
@@ -37,10 +41,45 @@ def flip_tape(flips: Flips) -> Markup:
     return tape(flips, columns=columns, phone_columns=columns)
 
 
-def roster(chips: Iterable[Markup], class_size: int) -> Markup:
-    """Names as chips, smaller in a larger class so that they still fit on the projector."""
-    return tag(
-        "ul", "class-roster", *chips, size=min(1.25, max(0.62, (22 / max(class_size, 1)) ** 0.33))
+def number(value: str, label: str) -> Markup:
+    return tag("div", "class-number", tag("b", "", value), label)
+
+
+def roster(chips: Iterable[Markup]) -> Markup:
+    return tag("ul", "class-roster", *chips)
+
+
+def progress(room: Room, entries: Iterable[Entry]) -> Markup:
+    """Who is in the room and how far they are. It never shows a task."""
+    done = {name: room.progress(own) for name, own in by_student(entries).items()}
+    finished = sum(share == 1 for share in done.values())
+    title = f"{finished} of {len(done)} finished" if done else "Waiting for the class…"
+    tasks = "Everyone fakes" if room.everyone_fakes else "Half of you toss, half of you fake"
+    if room.pairs:
+        tasks = "Make one sequence up, and toss another"
+    chips = roster(
+        tag("li", f"filling {'finished' if share == 1 else ''}", tag("bdi", "", name), done=share)
+        for name, share in done.items()
+    )
+    return heading(title, f"{tasks}: {room.length} flips each.") + tag("div", "class-fit", chips)
+
+
+def printable_sheet(room: Room) -> str:
+    """The instructions and a grid, as a page of its own."""
+    sides = [f"Sequence {side}" for side in SIDES] if room.pairs else [""]
+    return TEMPLATES.get_template("sheet.html").render(room=room, sides=sides)
+
+
+def sheets_summary(room: Room, sheets: Sequence[Sheet]) -> str:
+    """What is about to be added, so that a misread file shows before it is."""
+    names = ", ".join(sheet.name or "no name" for sheet in sheets[:_NAMES_SHOWN])
+    lengths = sorted({len(flips) for sheet in sheets for flips in sheet.flips})
+    span = f"{lengths[0]:,}" + (f" to {lengths[-1]:,}" if len(lengths) > 1 else "")
+    known = sum(sheet.task is not Task.UNKNOWN for sheet in sheets)
+    return (
+        f"{counted(len(sheets), 'pair' if room.pairs else 'sequence')} of {span} flips: "
+        f"{names}{'…' if len(sheets) > _NAMES_SHOWN else '.'} "
+        f"The truth is given for {'all' if known == len(sheets) else known or 'none'} of them."
     )
 
 

@@ -64,7 +64,12 @@ def add_style(*sheets: Path) -> None:
 def add_script(path: Path) -> None:
     """It may run more than once in a tab."""
     script = f"<script>{path.read_text(encoding='utf-8')}</script>"
-    st.container(key=f"wire-{path.stem}").html(script, unsafe_allow_javascript=True)
+    st.container(key=f"script-{path.stem}").html(script, unsafe_allow_javascript=True)
+
+
+def fit_to_screen() -> None:
+    """For a page that is projected. See fit.js."""
+    add_script(Path(__file__).with_name("fit.js"))
 
 
 def dialog_button(label: str, key: str, **options: Any) -> bool:

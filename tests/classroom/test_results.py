@@ -8,14 +8,14 @@ import pytest
 
 from fakecoin.classroom import Coin, Database, Entry, Room, Stage, Task
 from fakecoin.classroom.data import class_sequences, physical_tosses
-from fakecoin.classroom.results import Guess, best_fakers, judge_class, switch_rate
+from fakecoin.classroom.results import Guess, Result, best_fakers, judge_class, switch_rate
 from fakecoin.classroom.simulated import open_simulated_room
 from fakecoin.classroom.student import deal
 from fakecoin.detect import get_detector
 from fakecoin.detect.habits import Count, shared_habits
 from fakecoin.files import File, read_sequences
 from fakecoin.flips import parse_flips, to_text
-from fakecoin.ui.classroom.export import class_csv
+from fakecoin.report.reveal import class_csv
 
 ROOM = Room("BCDFGH", 40, everyone_fakes=False, simulated=False, stage=Stage.TRUTH, opened_at=0)
 COIN_LIKE = "HHTHTTTTHTHHHTTHTHHHHHTTHTTTHHTHTTHHHTHT"
@@ -45,7 +45,17 @@ def test_each_student_is_judged_as_they_would_be_alone():
 
 
 def test_stopping_early_does_not_win():
-    assert [result.entry.id for result in best_fakers(judge_class(ENTRIES))] == [2, 1, 3]
+    assert [result.entry.id for result in best_fakers(judge_class(ENTRIES))] == [2, 1]
+
+
+def test_an_uncaught_faker_a_flip_short_ranks_above_one_caught_at_the_last_flip():
+    def result(number, flips, log_evidence, caught_at):
+        entry = Entry(number, "", Task.FAKE, None, COIN_LIKE[:flips])
+        return Result(entry, parse_flips(entry.flips), log_evidence, caught_at)
+
+    results = [(40, -3, 12), (40, 1, 40), (38, 1.5, None), (39, -1, None), (40, 0, None)]
+    ranking = best_fakers([result(number, *one) for number, one in enumerate(results)])
+    assert [one.entry.id for one in ranking] == [3, 4, 2, 1, 0]
 
 
 def test_the_chance_of_an_accusation_holds_for_on_screen_coins():

@@ -50,7 +50,7 @@ def test_the_halves_stay_even_and_the_order_is_secret(database, join):
         tasks = [join(instructor, f"Student {n}").seat().entry.task for n in range(3)]
         assert sorted(Counter(tasks).values()) == [1, 2]
         first_tasks.add(tasks[0])
-    assert first_tasks == set(Task)
+    assert first_tasks == {Task.FAKE, Task.TOSS}
 
 
 def test_everyone_fakes(database, join):

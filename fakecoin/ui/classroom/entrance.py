@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from fakecoin.classroom.room import (
     MAX_ROOM_FLIPS,
     MIN_ROOM_FLIPS,
     USUAL_FLIPS,
+    by_student,
     clean_code,
 )
 from fakecoin.ui.classroom import links
@@ -28,9 +30,13 @@ from fakecoin.wording import counted
 
 MAX_LISTED_ROOMS = 50
 
-_MODES = {"A secret half tosses": False, "Everyone fakes": True}
+_MODES = {
+    "A secret half tosses": {},
+    "Everyone fakes": {"everyone_fakes": True},
+    "Pairs": {"pairs": True},
+}
 _STEPS = {
-    "Project the code": "Students join on their phones, with just a nickname.",
+    "Project the code": "Students join on their phones, or hand in a sheet.",
     "Each gets a secret task": "Toss a real coin, or make the flips up.",
     "Reveal": "The detector says who faked, then the truth comes out.",
 }
@@ -84,28 +90,37 @@ def _offer_a_room() -> None:
                 width=150,
                 help="Tossing 100 takes about five minutes. More flips catch more fakers.",
             )
-            mode = st.segmented_control("Tasks", _MODES, default=next(iter(_MODES)), required=True)
+            mode = st.segmented_control(
+                "Tasks",
+                _MODES,
+                default=next(iter(_MODES)),
+                required=True,
+                help="In pairs, each student or group gives one real and one made-up sequence.",
+            )
         with st.container(horizontal=True):
             real = st.form_submit_button("Open a room", type="primary", width="stretch")
+            on_paper = st.form_submit_button("No phones: use paper", width="stretch")
             simulated = st.form_submit_button("Try with a simulated class", width="stretch")
-    if real or simulated:
+    if real or on_paper or simulated:
         with reporting_errors():
-            instructor = _open_room(length, everyone_fakes=_MODES[mode], simulated=simulated)
+            instructor = _open_room(length, simulated=simulated, **_MODES[mode])
             keep_secret(instructor)
             if real:
                 use_phones_of(instructor.code)
             links.go_to("teach", instructor.code)
+            if on_paper:
+                links.go_to_paper(instructor.code)
             st.rerun()
 
 
-def _open_room(length: int, *, everyone_fakes: bool, simulated: bool) -> Instructor:
+def _open_room(length: int, *, simulated: bool, **tasks: Any) -> Instructor:
     admission().count_new_room(visitor_address(), simulated=simulated)
     if not simulated:
-        return Instructor.open_room(admission().database, length, everyone_fakes=everyone_fakes)
+        return Instructor.open_room(admission().database, length, **tasks)
     # Imported late, so that the entrance opens without loading the detector.
     from fakecoin.classroom.simulated import open_simulated_room
 
-    return open_simulated_room(admission().database, length, everyone_fakes=everyone_fakes)
+    return open_simulated_room(admission().database, length, **tasks)
 
 
 def _warn_of_a_passing_disk() -> None:
@@ -125,7 +140,8 @@ def _list_own_rooms(secrets: dict[str, str]) -> None:
             opened = datetime.fromtimestamp(room.opened_at, UTC) - offset
             labels[code] = (
                 f"**{room.label}** · {opened.day} {opened:%b, %H:%M} · "
-                f"{counted(len(entries), 'student')}{' · open' if room.stage is Stage.OPEN else ''}"
+                f"{counted(len(by_student(entries)), 'student')}"
+                f"{' · open' if room.stage is Stage.OPEN else ''}"
             )
     if labels:
         st.subheader("Your rooms", anchor=False)

@@ -12,7 +12,7 @@ from fakecoin.ui.classroom.connection import admission, redraw_when, waiting_for
 from fakecoin.ui.classroom.keyring import keep_secret, unlock
 from fakecoin.ui.classroom.lobby import lobby
 from fakecoin.ui.classroom.manage import manage_button
-from fakecoin.ui.frame import add_style, reporting_errors
+from fakecoin.ui.frame import add_style, fit_to_screen, reporting_errors
 from fakecoin.ui.lessons.phones import use_phones_of
 from fakecoin.ui.sitemap import PAGES
 from fakecoin.ui.text import plain
@@ -22,6 +22,7 @@ POLL_SECONDS = 2
 
 _STEP_NAMES = {
     Stage.GUESSES: "The detector's guesses",
+    Stage.OWN_UP: "Own up",
     Stage.TRUTH: "The truth",
     Stage.FAKERS: "The best fakers",
     Stage.HABITS: "Shared habits",
@@ -30,15 +31,17 @@ _STEP_NAMES = {
 
 def instructor_screen(code: str) -> None:
     add_style(SHARED_STYLE, Path(__file__).with_name("projector.css"))
+    fit_to_screen()
     with waiting_for_storage():
         instructor = unlock(code)
         if instructor is None:
             _show_locked(code)
             return
         room, entries = instructor.look()
-        _show_controls(instructor, room)
-        if votes.count(instructor):
-            st.button("The phones show a question: take it off", on_click=instructor.end_vote)
+        if links.is_at_paper():
+            _show_paper_screen(instructor, room, entries)
+            return
+        _show_controls(instructor, room, entries)
         # Keyed by stage, so that nothing of one step lingers while the next is drawn.
         with st.container(key=f"stage-{room.stage.name}"):
             _show_stage(instructor, room, entries)
@@ -67,7 +70,24 @@ def _show_locked(code: str) -> None:
         st.button("Back to the classroom", on_click=links.go_to_entrance)
 
 
-def _show_controls(instructor: Instructor, room: Room) -> None:
+def _show_paper_screen(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:
+    # Imported late, so that opening a room does not wait for the file readers.
+    from fakecoin.ui.classroom.paper import paper_screen
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.badge(plain(room.label), color="gray")
+        st.space("stretch")
+        st.button(
+            "Done: to the room", type="primary", on_click=links.go_to, args=("teach", room.code)
+        )
+    with st.container(key="stage-paper"):
+        paper_screen(instructor, room, entries)
+
+
+def _show_controls(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:
+    owns_up = any(entry.owns_up for entry in entries)
+    stages = [stage for stage in Stage if owns_up or stage is not Stage.OWN_UP]
+
     def step(label: str, stage: Stage, shortcut: str | None = None) -> None:
         onward = stage >= Stage.PLOT and stage > room.stage
         # A key for each move, so that a double click cannot take two steps.
@@ -84,7 +104,11 @@ def _show_controls(instructor: Instructor, room: Room) -> None:
         st.space("stretch")
         with st.container(width="content"):
             manage_button(instructor)
-        if st.button("Lessons", type="tertiary", help="Their questions go to this room's phones."):
+        if votes.count(instructor):
+            st.button(
+                "End the vote", on_click=instructor.end_vote, help="The phones still show it."
+            )
+        elif st.button("Lessons", type="tertiary"):
             _open_lessons(room)
         if room.stage < Stage.PLOT and st.button(
             "Spot the fake", help="Closes the room. The class votes on pairs of its own sequences."
@@ -96,11 +120,11 @@ def _show_controls(instructor: Instructor, room: Room) -> None:
         elif room.stage is Stage.CLOSED:
             step("Reopen the room", Stage.OPEN)
         else:
-            step("Back", Stage(room.stage - 1), shortcut="Left")
+            step("Back", max(stage for stage in stages if stage < room.stage), shortcut="Left")
         if room.stage < Stage.PLOT:
             step("Start the reveal", Stage.PLOT)
         elif room.stage < Stage.HABITS:
-            following = Stage(room.stage + 1)
+            following = min(stage for stage in stages if stage > room.stage)
             step(_STEP_NAMES[following], following, shortcut="Right")
 
 

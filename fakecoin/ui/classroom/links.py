@@ -16,6 +16,14 @@ def go_to(screen: Literal["room", "teach"], code: str) -> None:
     st.query_params.from_dict({screen: code})
 
 
+def go_to_paper(code: str) -> None:
+    st.query_params.from_dict({"teach": code, "view": "paper"})
+
+
+def is_at_paper() -> bool:
+    return st.query_params.get("view") == "paper"
+
+
 def go_to_entrance() -> None:
     st.query_params.clear()
 

@@ -6,30 +6,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
-from markupsafe import Markup
 
 from fakecoin.classroom import Entry, Instructor, Room, Stage
 from fakecoin.classroom.address import join_link
-from fakecoin.report.classroom import heading, invitation, large_code, roster
-from fakecoin.report.html import tag
+from fakecoin.report.classroom import invitation, large_code, progress
 from fakecoin.ui.classroom import links
 from fakecoin.ui.frame import reporting_errors
 
 REFRESH_SECONDS = 1
 REPLAY_SECONDS = 9
-FITS_ON_SCREEN = 120
-"""In a larger class, those who have finished go to the end."""
 
 
 def lobby(instructor: Instructor, room: Room) -> None:
-    joining, progress = st.columns([2, 3], gap="large")
-    with joining:
-        if room.stage is Stage.OPEN:
-            invite(room.code)
-        else:
-            st.html(large_code(room.code))
-            st.info("The room is closed: nobody can join or add flips until you reopen it.")
-    with progress:
+    with st.container(key="lobby", horizontal=True, gap="medium"):
+        with st.container():
+            if room.stage is Stage.OPEN:
+                invite(room.code)
+            else:
+                st.html(large_code(room.code))
+                st.info("The room is closed: no phone can join or add flips until you reopen it.")
+            st.button("Add from paper or a form", on_click=links.go_to_paper, args=(room.code,))
         _show_progress(instructor)
 
 
@@ -66,13 +62,7 @@ def _show_progress(instructor: Instructor) -> None:
         shown: Sequence[Entry] = entries
         if room.simulated and room.stage is Stage.OPEN:
             shown = _still_arriving(room, entries)
-        finished = sum(len(entry.flips) == room.length for entry in shown)
-        tasks = "Everyone fakes" if room.everyone_fakes else "Half of you toss, half of you fake"
-        title = f"{finished} of {len(shown)} finished" if shown else "Waiting for the class…"
-        if len(shown) > FITS_ON_SCREEN:
-            shown = sorted(shown, key=lambda entry: len(entry.flips) == room.length)
-        chips = roster((_chip(entry, room.length) for entry in shown), len(shown))
-        st.html(heading(title, f"{tasks}: {room.length} flips each.") + chips)
+        st.html(progress(room, shown))
 
 
 def _still_arriving(room: Room, entries: Sequence[Entry]) -> list[Entry]:
@@ -80,16 +70,9 @@ def _still_arriving(room: Room, entries: Sequence[Entry]) -> list[Entry]:
     clock = (time.time() - room.opened_at) / REPLAY_SECONDS
     shown = []
     for entry in entries:
-        pace = random.Random(entry.id)
+        pace = random.Random(entry.nickname)
         starts, ends = pace.uniform(0, 0.3), pace.uniform(0.5, 1)
         if clock >= starts:
             done = (clock - starts) / (ends - starts)
             shown.append(replace(entry, flips=entry.flips[: round(done * room.length)]))
     return shown
-
-
-def _chip(entry: Entry, length: int) -> Markup:
-    state = "finished" if len(entry.flips) == length else ""
-    return tag(
-        "li", f"filling {state}", tag("bdi", "", entry.nickname), done=len(entry.flips) / length
-    )

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from fakecoin.classroom import Entry, Instructor, Room
+from fakecoin.classroom import Coin, Entry, Instructor, Room
+from fakecoin.classroom.room import by_student
+from fakecoin.ui import handoff
 from fakecoin.ui.classroom.keyring import offer_the_key, offer_to_forget_or_delete
 from fakecoin.ui.frame import dialog_button, reporting_errors
 
@@ -33,7 +35,7 @@ def _manage(instructor: Instructor) -> None:
 
 
 def _offer_removal(instructor: Instructor, entries: Sequence[Entry]) -> None:
-    nicknames = {entry.id: entry.nickname for entry in entries}
+    nicknames = {own[0].id: name for name, own in by_student(entries).items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
             "Remove a student and their flips",
@@ -49,7 +51,7 @@ def _offer_removal(instructor: Instructor, entries: Sequence[Entry]) -> None:
 
 def _offer_results(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:
     # Imported late, so that opening a room does not wait for the detector to load.
-    from fakecoin.ui.classroom.export import class_table, offer_the_flips
+    from fakecoin.report.reveal import class_table
 
     with st.container(horizontal=True):
         offer_the_flips(instructor, room, entries, key="manage")
@@ -58,3 +60,29 @@ def _offer_results(instructor: Instructor, room: Room, entries: Sequence[Entry])
         st.dataframe(
             class_table(room, entries), column_order=columns, column_config={"id": "nickname"}
         )
+
+
+def offer_the_flips(
+    instructor: Instructor, room: Room, entries: Sequence[Entry], *, key: str
+) -> None:
+    """Each button takes the flips as they are when it is pressed."""
+    from fakecoin.report.reveal import class_csv
+
+    by_hand = any(entry.coin in (Coin.HEADS_UP, Coin.TAILS_UP) for entry in entries)
+    if st.button("Compare detectors on this class", key=f"{key}-compare"):
+        handoff.open_class_in_compare(room.code)
+    if st.button(
+        "Study the real coins' tosses",
+        key=f"{key}-study",
+        disabled=not by_hand,
+        help=None if by_hand else "Nobody tossed a coin by hand and said which side was up.",
+    ):
+        handoff.open_class_in_study(room.code)
+    st.download_button(
+        "Download as CSV",
+        lambda: class_csv(*instructor.look()),
+        file_name=f"{room.label.replace(' ', '-')}.csv",
+        mime="text/csv",
+        key=f"{key}-csv",
+        on_click="ignore",
+    )

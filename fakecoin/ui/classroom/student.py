@@ -50,7 +50,7 @@ def student_screen(code: str) -> None:
                 tosser_screen(code, token)
                 return
             student = admission().admit(code, token, visitor_address())
-            _show_seat(student, student.seat())
+            _show_seat(student)
     except InputError as error:
         st.error(plain(str(error)))
         ask_for_code()
@@ -86,12 +86,15 @@ def _question(student: Student) -> tuple[int, int] | None:
     return (ballot.poll, ballot.step) if ballot else None
 
 
-def _show_seat(student: Student, seat: Seat) -> None:
-    room, entry, question = seat.room, seat.entry, _question(student)
+def _show_seat(voter: Student) -> None:
+    student, seat = voter, voter.seat()
+    if seat.room.pairs and (second := voter.second.seat()).entry:
+        student, seat = voter.second, second
+    room, entry, question = seat.room, seat.entry, _question(voter)
 
     def watch(every: float) -> None:
         redraw_when(
-            lambda: _question(student) != question or _has_changed(student, seat), every=every
+            lambda: _question(voter) != question or _has_changed(student, seat), every=every
         )
 
     nickname = tag("b", "", entry.nickname if entry else "")
@@ -100,7 +103,7 @@ def _show_seat(student: Student, seat: Seat) -> None:
     if entry is None and store.read(_joined_mark(student)):
         notice.warning("The instructor has removed you from this room, with your flips.")
     if question:
-        show_ballot(student)
+        show_ballot(voter)
         watch(WAITING_POLL_SECONDS)
     elif room.stage is not Stage.OPEN:
         _show_closed_room(student, seat)
@@ -141,7 +144,7 @@ def _ask_for_nickname(student: Student) -> None:
             type="primary",
             width="stretch",
         )
-    st.caption("The class will see it. Only your nickname, your task and your flips are stored.")
+    st.caption("The class will see it. It is stored with your task, flips and time of finishing.")
 
 
 # A callback acts before the page is drawn, which saves a rerun when a whole class joins at once.
@@ -173,7 +176,7 @@ def _choose_coin(student: Student, coin: Coin) -> None:
     student.choose_coin(coin)
 
 
-def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[], None]) -> None:
+def _show_instructions(seat: Seat, entry: Entry) -> None:
     length = seat.room.length
     if entry.task is Task.FAKE:
         _show_task("Fake it", f"Make up {length} flips that look like a real coin's. No coin!")
@@ -185,6 +188,11 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
             "Toss it, catch it and tap the side that is up. Toss again without turning it over.",
         )
 
+
+def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[], None]) -> None:
+    length = seat.room.length
+    _show_instructions(seat, entry)
+
     def save(flips: str, _edits: int) -> None:
         try:
             student.save(flips)
@@ -194,7 +202,12 @@ def _collect_flips(student: Student, seat: Seat, entry: Entry, wait: Callable[[]
             raise
 
     def below(flips: str) -> None:
-        if len(flips) == length:
+        if len(flips) == length and entry.side and entry.task is Task.FAKE:
+            if st.button("Next: toss a real coin", type="primary", width="stretch"):
+                student.begin_second()
+                st.rerun()
+            wait()
+        elif len(flips) == length:
             st.success(f"All {length} are in. Keep a straight face.")
             wait()
         elif entry.coin and not flips and st.button("Choose the coin again", type="tertiary"):

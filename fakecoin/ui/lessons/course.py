@@ -49,7 +49,7 @@ def show_ways_on(place: Place) -> None:
         next_button("Next question", lambda: _go(place.lesson, place.part + 1))
     elif place.lesson != lessons[-1]:
         next_button("Next lesson", lambda: _go(lessons[lessons.index(place.lesson) + 1], 0))
-    elif next_button("Record your own tosses"):
+    elif st.button("Record your own tosses", key="next-page", type="primary", shortcut="N"):
         st.switch_page(PAGES["Record"].script)
 
 

@@ -127,8 +127,8 @@ def moral(misconception: str, truth: str) -> None:
     st.html(tag("div", "moral", tag("p", "", misconception), tag("p", "", tag("b", "", truth))))
 
 
-def next_button(label: str, action: Callable[[], None] | None = None) -> bool:
-    return st.button(label, key="next", type="primary", shortcut="N", on_click=action)
+def next_button(label: str, action: Callable[[], None]) -> None:
+    st.button(label, key="next", type="primary", shortcut="N", on_click=action)
 
 
 def pick_size(label: str, sizes: Sequence[int], default: int) -> int:

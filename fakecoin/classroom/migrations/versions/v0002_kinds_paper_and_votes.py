@@ -13,6 +13,7 @@ def upgrade() -> None:
         ("rooms", sa.Column("pairs", sa.Boolean, nullable=False, server_default=sa.false())),
         ("entries", sa.Column("side", sa.String(1), nullable=False, server_default="")),
         ("entries", sa.Column("on_paper", sa.Boolean, nullable=False, server_default=sa.false())),
+        ("entries", sa.Column("owns_up", sa.Boolean, nullable=False, server_default=sa.false())),
         ("entries", sa.Column("finished_at", sa.BigInteger)),
     ):
         op.add_column(f"classroom_{table}", column)
