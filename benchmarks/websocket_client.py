@@ -130,6 +130,10 @@ class Visitor:
         """Whichever of these widgets the page draws."""
         return await self._until(lambda: next(filter(self._find, keys), None))
 
+    async def until_primary(self, key):
+        """Wait until this button is drawn as the chosen one."""
+        await self._until(lambda: (found := self._find(key)) and found[0].type == "primary")
+
     async def alert(self):
         """The Markdown of the latest error, warning or notice."""
         return await self._until(lambda: self._alert)
