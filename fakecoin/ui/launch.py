@@ -1,5 +1,7 @@
 """Starting the Streamlit server."""
 
+import subprocess
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -19,6 +21,7 @@ from fakecoin.ui.game import socket
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it beside the package.
 _APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+_KERNEL = "fakecoin.simulate.kernel"
 _WARM_AFTER_SECONDS = 10
 
 
@@ -48,8 +51,8 @@ def middleware() -> list[Middleware]:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """What runs before the first visitor, under ``fakecoin`` and ``streamlit run`` alike."""
     patches.apply()
-    # Late, so that the first page does not share the interpreter with Numba's compiler.
-    warming = threading.Timer(_WARM_AFTER_SECONDS, import_module, ["fakecoin.simulate.kernel"])
+    # Late, so that the first page does not wait for it.
+    warming = threading.Timer(_WARM_AFTER_SECONDS, _load_the_kernel)
     warming.daemon = True
     warming.start()
     if not st.get_option("server.headless"):
@@ -57,6 +60,12 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         threading.Thread(target=webbrowser.open, args=(_own_url(),), daemon=True).start()
     yield
     warming.cancel()
+
+
+def _load_the_kernel() -> None:
+    # Another process fills Numba's cache: seconds of compiling in this one would hold up keys.
+    subprocess.run([sys.executable, "-c", f"import {_KERNEL}"], cwd=_PACKAGE.parent, check=False)
+    import_module(_KERNEL)
 
 
 def _own_url() -> str:
