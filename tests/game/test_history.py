@@ -10,7 +10,7 @@ from fakecoin.game.replay import from_code
 from fakecoin.game.round import Game
 from fakecoin.report.game_history import MENDS, shown_history
 from fakecoin.simulate import IdealCoin
-from fakecoin.ui.game.answer import Player, answer
+from fakecoin.ui.game.answer import Player, Request, answer
 
 WIN, *COINS = map(to_text, IdealCoin().sample(100, 41, rng=0))
 
@@ -21,7 +21,7 @@ def played(number, flips="", lasted=100, length=100, origin="typed"):
 
 def ask(game, history=(), player=None):
     request = {"game": asdict(game), "have": 0, "stamp": "a", "history": list(map(asdict, history))}
-    return answer(request, player or Player())
+    return answer(Request.of(request), player or Player())
 
 
 def test_records_count_typed_games_of_one_level():
@@ -92,5 +92,5 @@ def test_the_history_is_sent_once_and_asked_for_when_lost():
     player, run = Player(), Game(WIN[:30], None, number=1)
     first = ask(run, [played(0, WIN)], player)
     later = {"game": asdict(run), "have": 0, "stamp": "a"}
-    assert answer(later, player)["frames"] == first["frames"]
-    assert answer(later, Player()) == {"wantsHistory": True}
+    assert answer(Request.of(later), player)["frames"] == first["frames"]
+    assert answer(Request.of(later), Player()) == {"wantsHistory": True}

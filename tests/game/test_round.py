@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from fakecoin.errors import InputError
 from fakecoin.game.replay import from_code, to_code
 from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, Game, Origin
-from fakecoin.ui.game.answer import Player, answer
+from fakecoin.ui.game.answer import Player, Request, answer
 
 
 def test_pasting_more_than_a_round_drops_nothing():
@@ -54,7 +54,7 @@ def test_a_link_of_the_first_release_keeps_opening(link):
         link["length"],
         link["opponent"],
     )
-    reply = answer({"game": asdict(game), "have": 0}, Player())
+    reply = answer(Request.of({"game": asdict(game), "have": 0}), Player())
     assert reply["origin"] == "replay"
     assert bool(reply["result"]) == (link["length"] in (None, len(link["flips"])))
 

@@ -2,11 +2,11 @@
 
 import asyncio
 import json
-import threading
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -18,9 +18,8 @@ from fakecoin.detect import get_detector
 from fakecoin.errors import InputError
 from fakecoin.game.history import Played
 from fakecoin.game.round import Game
-from fakecoin.ui.game import socket as game_socket
-from fakecoin.ui.game.answer import Player, answer
-from fakecoin.ui.game.socket import ADDRESS, MAX_REQUEST_LENGTH
+from fakecoin.ui.game.answer import Player, Request, answer
+from fakecoin.ui.game.socket import ADDRESS, MAX_REQUEST_LENGTH, reply_to
 from tests.server import AppServer
 
 FLIPS = "HTTHHHTHTT"
@@ -87,19 +86,28 @@ def test_what_is_no_request_closes_the_socket(open_socket, message, code):
     assert closed.value.rcvd.code == code
 
 
-def test_a_long_answer_does_not_hold_up_another_players(monkeypatch):
-    key_is_answered = threading.Event()
-
-    def reply(text, _):
-        return key_is_answered.wait(30) if text == "paste" else key_is_answered.set()
-
-    async def ask_both():
-        asked = (game_socket._reply_in_turn(text, Player()) for text in ("paste", "key"))
-        return await asyncio.gather(*asked)
-
-    monkeypatch.setattr(game_socket, "_reply", reply)
-    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop.
-        assert thread.submit(asyncio.run, ask_both()).result() == [True, None]
+@pytest.mark.parametrize(
+    ("changes", "more", "gets_a_thread"),
+    [
+        ({"flips": FLIPS + "HT"}, {}, False),
+        ({"flips": FLIPS[:-1], "origin": "practice"}, {}, False),
+        ({"flips": FLIPS * 7}, {"have": 70}, True),
+        ({"opponent": "paper"}, {}, True),
+        ({"length": None}, {}, True),
+        ({}, {"history": [EARLIER]}, True),
+    ],
+)
+def test_only_a_keystroke_is_answered_on_the_event_loop(changes, more, gets_a_thread):
+    player, game = Player(), asdict(Game(FLIPS))
+    answer(Request.of({"game": game}), player)
+    text = json.dumps({"id": "a", "game": game | changes, "have": 10, "stamp": None} | more)
+    with (
+        mock.patch("asyncio.to_thread", wraps=asyncio.to_thread) as to_thread,
+        ThreadPoolExecutor() as thread,  # Playwright may hold this thread's event loop.
+    ):
+        reply = thread.submit(asyncio.run, reply_to(text, player)).result()
+    assert "frames" in json.loads(zlib.decompress(reply))
+    assert to_thread.called == gets_a_thread
 
 
 ODD_VALUES = some.sampled_from(
@@ -115,4 +123,4 @@ def test_any_odd_field_gives_an_answer_or_a_message(data):
     part = data.draw(some.sampled_from([request, game, request["history"][0]]))
     part[data.draw(some.sampled_from(list(part)))] = data.draw(ODD_VALUES)
     with suppress(InputError):
-        assert json.dumps(answer(request, Player()), allow_nan=False)
+        assert json.dumps(answer(Request.of(request), Player()), allow_nan=False)

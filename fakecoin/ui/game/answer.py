@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated, Any
+from operator import attrgetter
+from typing import Annotated, Any, Self
 
 import msgspec
 
@@ -11,7 +12,7 @@ from fakecoin.errors import InputError
 from fakecoin.game.history import History, Played, before, is_repeat, own_flips
 from fakecoin.game.opponents import Watches, for_link, opponent_for
 from fakecoin.game.replay import to_code
-from fakecoin.game.round import Game
+from fakecoin.game.round import OPPONENTS, Game
 from fakecoin.report.game import result_of, share_text
 from fakecoin.report.game_history import shown_history
 from fakecoin.report.inside import drawable
@@ -19,6 +20,9 @@ from fakecoin.ui.filter.settings import game_address
 
 LOOK_AHEAD = 5
 """Keys that the pad can paint without waiting. It asks again after every second key."""
+FEW_FLIPS = 50
+
+_rules = attrgetter("opponent", "length", "number", "shared", "sketch")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,14 @@ class Request:
     paste: str | None = None
     coin: bool = False
 
+    @classmethod
+    def of(cls, message: Mapping[str, Any]) -> Self:
+        """From what the browser sent, which may be anything."""
+        try:
+            return msgspec.convert(message, cls)
+        except msgspec.ValidationError as error:
+            raise InputError(f"This browser's game or history is damaged: {error}") from error
+
 
 @dataclass
 class Player:
@@ -42,14 +54,24 @@ class Player:
     """The pad's name for the history as it last sent it."""
     history: History = ()
     watches: Watches = field(default_factory=dict)
+    game: Game | None = None
+    """The one that the watches have followed."""
 
 
-def answer(message: Mapping[str, Any], player: Player) -> dict[str, Any]:
-    """``message`` is a `Request`, as the browser sent it."""
-    try:
-        request = msgspec.convert(message, Request)
-    except msgspec.ValidationError as error:
-        raise InputError(f"This browser's game or history is damaged: {error}") from error
+def is_keystroke(request: Request, player: Player) -> bool:
+    """Whether the answer is sure to be quick: the game last answered has gone on by a few flips."""
+    game, last = request.game, player.game
+    return (
+        last is not None
+        and request.history is None
+        and game.opponent in OPPONENTS  # A practice filter may have any number of particles.
+        and _rules(game) == _rules(last)
+        and last.flips.startswith(game.flips[:-FEW_FLIPS])
+        and len(game.flips) - request.have <= FEW_FLIPS
+    )
+
+
+def answer(request: Request, player: Player) -> dict[str, Any]:
     game = request.game
     if request.paste is not None:
         return {"game": asdict(game.with_pasted(request.paste))}
@@ -65,6 +87,7 @@ def answer(message: Mapping[str, Any], player: Player) -> dict[str, Any]:
     if game.finished and game.origin == "typed" and is_repeat(game, earlier):
         game = replace(game, origin="repeat")
     opponent = opponent_for(game, player.watches, own_flips(earlier))
+    player.game = game
     inside = opponent.inside() if request.inside else None
     return {
         "frames": opponent.frames(range(request.have, len(game.flips) + 1)),

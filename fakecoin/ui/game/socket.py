@@ -14,14 +14,11 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from fakecoin.errors import InputError
 from fakecoin.ui import patches
-from fakecoin.ui.game.answer import Player, answer
+from fakecoin.ui.game.answer import Player, Request, answer, is_keystroke
 
 ADDRESS = "game-socket"
 MAX_REQUEST_LENGTH = 4_000_000
 """The longest history and the longest paste together take about a million characters."""
-
-_TURN_SECONDS = 0.05
-_turn = asyncio.Lock()
 
 
 async def serve_player(socket: WebSocket) -> None:
@@ -32,31 +29,25 @@ async def serve_player(socket: WebSocket) -> None:
     player = Player()
     with suppress(WebSocketDisconnect):
         while (message := await socket.receive())["type"] == "websocket.receive":
-            await socket.send_bytes(await _reply_in_turn(message.get("text") or "", player))
+            await socket.send_bytes(await reply_to(message.get("text") or "", player))
 
 
-async def _reply_in_turn(text: str, player: Player) -> bytes:
-    """One at a time: four threads fight over the interpreter, and take 1.7 times the processor.
-
-    A long answer, as to a paste, carries on after its turn, beside the other players' keys.
-    """
-    async with _turn:
-        reply = asyncio.create_task(asyncio.to_thread(_reply, text, player))
-        await asyncio.wait([reply], timeout=_TURN_SECONDS)
-    return await reply
-
-
-def _reply(text: str, player: Player) -> bytes:
+async def reply_to(text: str, player: Player) -> bytes:
     """Deflated, which brings a tree of frames to a quarter of its size."""
     if len(text) > MAX_REQUEST_LENGTH:
         raise WebSocketException(status.WS_1009_MESSAGE_TOO_BIG)
     try:
-        request = json.loads(text)
-        request_id = str(request["id"])
+        message = json.loads(text)
+        request_id = str(message["id"])
     except (ValueError, RecursionError, TypeError, KeyError) as error:
         raise WebSocketException(status.WS_1007_INVALID_FRAME_PAYLOAD_DATA) from error
     try:
-        reply = answer(request, player)
+        request = Request.of(message)
+        # A thread would add half to the cost of a key. Anything longer would hold up the server.
+        if is_keystroke(request, player):
+            reply = answer(request, player)
+        else:
+            reply = await asyncio.to_thread(answer, request, player)
     except InputError as error:
         reply = {"error": str(error)}
     return zlib.compress(json.dumps({**reply, "id": request_id}).encode(), level=1)

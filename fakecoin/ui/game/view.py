@@ -12,7 +12,7 @@ from fakecoin.game.round import MAX_GAME_FLIPS, OPPONENTS, PRACTICE_TITLE, ROUND
 from fakecoin.report.game import ORIGIN_BADGES, TRICK_SENTENCES
 from fakecoin.ui import store
 from fakecoin.ui.game import socket
-from fakecoin.ui.game.answer import Player, answer
+from fakecoin.ui.game.answer import Player, Request, answer
 from fakecoin.ui.game.stored import GAME, HISTORY
 from fakecoin.ui.pad.mount import Message, pad_view, wire
 from fakecoin.ui.sitemap import PAGES
@@ -42,7 +42,7 @@ def game_pad() -> None:
         "socketAddress": socket.ADDRESS,
     }
     _view(key="view-game", data=[settings, _linked_game()])
-    wire("game", lambda request: answer(request, store.remembered("player", None, Player)))
+    wire("game", _answer)
 
 
 def compare_link() -> None:
@@ -52,6 +52,10 @@ def compare_link() -> None:
         query_params={"view": "game", **replay},
         label="See what every detector says about this game →",
     )
+
+
+def _answer(message: Message) -> Message:
+    return answer(Request.of(message), store.remembered("player", None, Player))
 
 
 def _linked_game() -> Message | None:
