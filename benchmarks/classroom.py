@@ -129,6 +129,8 @@ async def run_class(url, apps, instructor, typists, options):
                 processes.pop().kill()
             await asyncio.sleep(0.25)
         for student in students:
+            if student.done():
+                student.result()  # A fault of the benchmark's own.
             student.cancel()
     return {
         "seconds": round(time.monotonic() - begun),
@@ -161,6 +163,7 @@ def measure(database_url, folder, options):
     return {
         "stored": kept.count(options.flips),
         "lost": options.students * options.flips - sum(kept),
+        "confirmed": sum(typist.acknowledged == options.flips for typist in typists),
         "p95_ms": p95_ms([seconds for typist in typists for seconds in typist.batch_seconds]),
         "join_p95_ms": p95_ms([t.join_seconds for t in typists if t.join_seconds is not None]),
         "reconnected": sum(typist.connections > 1 for typist in typists),
