@@ -61,7 +61,7 @@ class Typist:
 
 async def take_seat(visitor, typist):
     """Join, or come back, and return the pad's settings."""
-    if await visitor.first_of("nickname", "view-") == "nickname":
+    if await visitor.first_of("nickname", "coin-", "view-") == "nickname":
         await visitor.fill("nickname", typist.nickname)
         await visitor.click("join-room")
     if await visitor.first_of("coin-", "view-") == "coin-":

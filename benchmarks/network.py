@@ -69,6 +69,8 @@ def open_page(browser, url, name):
         page = visitor.new_page()
         page.add_init_script(f"({STOPWATCH})({MAIN_RESULTS[name]!r})")
         page.goto(f"{url}/{PAGES[name].address}")
+        if PAGES[name].opens_on_a_chart:
+            page.wait_for_function("times.chart", polling=200)
         page.wait_for_function(LOADED, polling=200)
         page.wait_for_timeout(300)
         return page.evaluate("times")
