@@ -1,4 +1,4 @@
-"""A hall votes on three lessons' questions, driven over Streamlit's own websocket.
+"""A hall votes on five rounds of Spot the fake, driven over Streamlit's own websocket.
 
     python -m benchmarks.votes --students 200
 
@@ -25,8 +25,8 @@ from fakecoin.classroom import Database, Instructor, votes
 from fakecoin.classroom.room import Step
 from tests.server import AppServer
 
-QUESTIONS = 3
-OPTIONS = 4
+QUESTIONS = 5
+OPTIONS = 2
 THINKING_SECONDS = 5
 DISCUSSION_SECONDS = 5
 
@@ -76,9 +76,7 @@ class Hall:
             phones = await asyncio.gather(*map(arrive, delays))
             store = {"rooms": json.dumps({code: self.instructor.secret})}
             store["voting"] = f"{code} {time.time():.0f}"
-            projector = await visits.enter_async_context(
-                visit(url, "lessons", store=store, lesson="Long runs")
-            )
+            projector = await visits.enter_async_context(visit(url, "lessons", store=store))
             for _ in range(QUESTIONS):
                 poll = await self.showing(Step.VOTING, other_than=self.tally)
                 now = time.monotonic()

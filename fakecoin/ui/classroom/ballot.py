@@ -1,5 +1,7 @@
 """A lesson's question on a student's phone."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from fakecoin.classroom import Student, votes
@@ -16,7 +18,9 @@ _REFUSAL = "refused vote"
 
 # A fragment, so that a vote does not draw the page again.
 @st.fragment
-def show_ballot(student: Student) -> None:
+def show_ballot(student: Student, watch: Callable[[], None]) -> None:
+    """``watch`` runs in here, so that it draws the page again if a poll crosses a vote's reply."""
+    watch()
     with reporting_errors():
         if (ballot := votes.ballot_of(student)) is None:
             return

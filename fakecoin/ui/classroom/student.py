@@ -103,8 +103,7 @@ def _show_seat(voter: Student) -> None:
     if entry is None and store.read(_joined_mark(student)):
         notice.warning("The instructor has removed you from this room, with your flips.")
     if question:
-        show_ballot(voter)
-        watch(WAITING_POLL_SECONDS)
+        show_ballot(voter, lambda: watch(WAITING_POLL_SECONDS))
     elif room.stage is not Stage.OPEN:
         _show_closed_room(student, seat)
         watch(WAITING_POLL_SECONDS)
