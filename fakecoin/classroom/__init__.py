@@ -2,7 +2,7 @@
 
 from fakecoin.classroom.database import Database, StorageError
 from fakecoin.classroom.instructor import Instructor
-from fakecoin.classroom.room import Coin, Entry, Kind, NoSuchRoomError, Room, Stage, Task
+from fakecoin.classroom.room import Coin, Entry, NoSuchRoomError, Room, RoomKind, Stage, Task
 from fakecoin.classroom.student import Seat, Student
 from fakecoin.classroom.study_room import Brief, Owner, Tosser
 
@@ -12,10 +12,10 @@ __all__ = [
     "Database",
     "Entry",
     "Instructor",
-    "Kind",
     "NoSuchRoomError",
     "Owner",
     "Room",
+    "RoomKind",
     "Seat",
     "Stage",
     "StorageError",

@@ -14,9 +14,9 @@ from fakecoin.classroom.room import (
     MAX_ROOM_FLIPS,
     MIN_ROOM_FLIPS,
     Entry,
-    Kind,
     NoSuchRoomError,
     Room,
+    RoomKind,
     Stage,
     clean_code,
     new_code,
@@ -52,7 +52,7 @@ class Instructor:
         everyone_fakes: bool = False,
         pairs: bool = False,
         simulated: bool = False,
-        kind: Kind = Kind.CLASS,
+        kind: RoomKind = RoomKind.CLASS,
     ) -> Self:
         """Open a room in which each student enters ``length`` flips."""
         require_within("The number of flips", length, MIN_ROOM_FLIPS, MAX_ROOM_FLIPS)
@@ -86,7 +86,7 @@ class Instructor:
         """A class's room and every entry in it, tasks included."""
         with self.database.read() as connection:
             room = self._room(connection)
-            if room.kind is not Kind.CLASS:
+            if room.kind is not RoomKind.CLASS:
                 raise NoSuchRoomError("This room collects tosses for a study. It has no class.")
             return room, entries_in(connection, self.code)
 
@@ -149,7 +149,7 @@ def _make_space(connection: sa.Connection) -> None:
     kept_for = _DAY * sa.case((rooms.c.simulated, SIMULATED_KEPT_DAYS), else_=KEPT_DAYS)
     code = connection.scalar(
         sa.select(rooms.c.code)
-        .where(rooms.c.kind == Kind.CLASS, rooms.c.opened_at + kept_for < int(time.time()))
+        .where(rooms.c.kind == RoomKind.CLASS, rooms.c.opened_at + kept_for < int(time.time()))
         .order_by(rooms.c.simulated.desc(), rooms.c.opened_at)
         .limit(1)
     )

@@ -27,7 +27,7 @@ class NoSuchRoomError(InputError):
     """The code, or the secret that came with it, opens no room."""
 
 
-class Kind(Enum):
+class RoomKind(Enum):
     """What a room is for: one class's round, or a study's tosses over weeks."""
 
     CLASS = auto()
@@ -80,7 +80,7 @@ class Room:
     stage: Stage
     opened_at: int
     """In seconds since 1970."""
-    kind: Kind = Kind.CLASS
+    kind: RoomKind = RoomKind.CLASS
     pairs: bool = False
     """Whether each student or group gives two sequences, one real and one made up."""
 
@@ -138,7 +138,7 @@ def clean_code(typed: str) -> str:
     code = re.sub(r"[\W_]", "", typed).upper()
     if len(code) != CODE_LENGTH or not set(code) <= set(CODE_LETTERS):
         raise NoSuchRoomError(
-            f"A room's code is {CODE_LENGTH} letters with no vowels. Check the instructor's screen."
+            f"A room's code is {CODE_LENGTH} letters with no vowels. Check it and try again."
         )
     return code
 

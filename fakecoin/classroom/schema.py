@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from fakecoin.classroom.room import MAX_NICKNAME, Coin, Entry, Kind, Room, Stage, Step, Task
+from fakecoin.classroom.room import MAX_NICKNAME, Coin, Entry, Room, RoomKind, Stage, Step, Task
 
 REVISION = "0003"
 VERSION_TABLE = "classroom_version"
@@ -24,7 +24,7 @@ rooms = sa.Table(
     sa.Column("simulated", sa.Boolean, nullable=False),
     sa.Column("stage", sa.Enum(Stage, native_enum=False, length=16), nullable=False),
     sa.Column("opened_at", sa.BigInteger, nullable=False),
-    sa.Column("kind", sa.Enum(Kind, native_enum=False, length=16), nullable=False),
+    sa.Column("kind", sa.Enum(RoomKind, native_enum=False, length=16), nullable=False),
     sa.Column("pairs", sa.Boolean, nullable=False),
 )
 

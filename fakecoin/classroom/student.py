@@ -15,9 +15,9 @@ from fakecoin.classroom.room import (
     SIDES,
     Coin,
     Entry,
-    Kind,
     NoSuchRoomError,
     Room,
+    RoomKind,
     Stage,
     Task,
     clean_code,
@@ -31,7 +31,7 @@ _IS_OWN = (entries.c.room == rooms.c.code) & (entries.c.token_hash == sa.bindpar
 _SEAT = (
     sa.select(rooms, entries)
     .select_from(rooms.outerjoin(entries, _IS_OWN))
-    .where(rooms.c.code == sa.bindparam("code"), rooms.c.kind == Kind.CLASS)
+    .where(rooms.c.code == sa.bindparam("code"), rooms.c.kind == RoomKind.CLASS)
 )
 _UPDATE = entries.update().where(entries.c.id == sa.bindparam("entry"))
 
@@ -147,9 +147,7 @@ class Student:
     def _seat(self, connection: sa.Connection) -> Seat:
         row = connection.execute(_SEAT, {"code": self.code, "token": self._token_hash}).first()
         if row is None:
-            raise NoSuchRoomError(
-                f"No room has the code {self.code}. Check the instructor's screen."
-            )
+            raise NoSuchRoomError(f"No room has the code {self.code}. Check it and try again.")
         if row.id is None:
             return Seat(room_from(row), None)
         # The student never sees the hash of the room's secret, so cannot pick a lucky coin.

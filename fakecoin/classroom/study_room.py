@@ -15,7 +15,14 @@ import sqlalchemy as sa
 
 from fakecoin.classroom.database import Database
 from fakecoin.classroom.instructor import Instructor
-from fakecoin.classroom.room import Kind, NoSuchRoomError, Room, Stage, clean_code, clean_nickname
+from fakecoin.classroom.room import (
+    NoSuchRoomError,
+    Room,
+    RoomKind,
+    Stage,
+    clean_code,
+    clean_nickname,
+)
 from fakecoin.classroom.schema import hashed, metadata, room_from, rooms
 from fakecoin.errors import InputError, require_within
 from fakecoin.study.recording import TRIAL_LENGTH, Notebook, Sitting
@@ -127,7 +134,7 @@ class Owner(Instructor):
                     f"This app is at its limit of {MAX_STUDY_ROOMS:,} study rooms. "
                     "Delete one of yours first."
                 )
-        owner = cls.open_room(database, TRIAL_LENGTH, kind=Kind.TOSSES)
+        owner = cls.open_room(database, TRIAL_LENGTH, kind=RoomKind.TOSSES)
         owner._change(_briefs.insert().values(room=owner.code, **columns))
         return owner
 

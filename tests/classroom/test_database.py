@@ -16,8 +16,8 @@ from fakecoin.classroom import (
     Database,
     Entry,
     Instructor,
-    Kind,
     Room,
+    RoomKind,
     Stage,
     StorageError,
     Student,
@@ -68,7 +68,7 @@ def test_a_room_from_the_first_release_opens_whole_and_carries_on(url, database,
             connection.execute(Path(__file__).with_name("rooms-0001-postgresql.sql").read_text())
     instructor = Instructor(database, "BCDFGH", "the secret")
     assert instructor.look() == (
-        Room("BCDFGH", 20, False, False, Stage.CLOSED, 1798865997, Kind.CLASS, pairs=False),
+        Room("BCDFGH", 20, False, False, Stage.CLOSED, 1798865997, RoomKind.CLASS, pairs=False),
         (
             Entry(1, "Student 1", Task.FAKE, None, "HTHTTHHTHTHHTTHTHTTH"),
             Entry(2, "Student 2", Task.TOSS, Coin.TAILS_UP, "TTTHHTHHHHTTHTTTTHHT"),

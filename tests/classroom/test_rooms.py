@@ -11,8 +11,8 @@ from fakecoin.classroom import (
     Coin,
     Database,
     Instructor,
-    Kind,
     NoSuchRoomError,
+    RoomKind,
     Stage,
     Student,
     Task,
@@ -221,12 +221,12 @@ def test_a_full_database_gives_up_only_rooms_past_their_time(database, monkeypat
 
 def test_a_study_is_never_given_up_for_space_and_never_opens_as_a_class(database, monkeypatch):
     monkeypatch.setattr("fakecoin.classroom.instructor.MAX_ROOMS", 1)
-    owner = Instructor.open_room(database, 20, kind=Kind.TOSSES)
+    owner = Instructor.open_room(database, 20, kind=RoomKind.TOSSES)
     years_later = time.time() + 3_000 * 86_400
     monkeypatch.setattr(time, "time", lambda: years_later)
     with pytest.raises(InputError, match="limit of 1 rooms"):
         Instructor.open_room(database, 20)
-    assert owner.room().kind is Kind.TOSSES
+    assert owner.room().kind is RoomKind.TOSSES
     for as_a_class in (owner.look, Student(database, owner.code, "a token").seat):
         with pytest.raises(NoSuchRoomError):
             as_a_class()

@@ -18,7 +18,7 @@ from fakecoin.simulate.source import SAME_SIDE_RATE
 from fakecoin.ui.linked import Choice, Control, Number
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     IDEAL = "Ideal coin"
     TOSSED = "Tossed coin"
     FIXED = "Fixed habits"
@@ -28,11 +28,11 @@ class Kind(StrEnum):
     PERSON = "Typical person"
 
 
-SIGN_CHANGING = {Kind.SIGN_CHANGE, Kind.TOGETHER}
-DRIFTING = {Kind.TRIVIAL, *SIGN_CHANGING}
-WITH_HABITS = {Kind.FIXED, *DRIFTING}
+SIGN_CHANGING = {SourceKind.SIGN_CHANGE, SourceKind.TOGETHER}
+DRIFTING = {SourceKind.TRIVIAL, *SIGN_CHANGING}
+WITH_HABITS = {SourceKind.FIXED, *DRIFTING}
 
-KIND = Choice("source", Kind.FIXED, list(Kind))
+KIND = Choice("source", SourceKind.FIXED, list(SourceKind))
 SAME_SIDE = Number("same_side", SAME_SIDE_RATE, 0.3, 0.7, 0.005)
 P = Number("p", 0.5, 0.01, 0.99, 0.01)
 LAGS = Number("lags", 1, 1, MAX_LAGS, 1)
@@ -49,7 +49,7 @@ CONTROLS: list[Control] = [*SOURCE_CONTROLS, FLIPS, SEED]
 
 @dataclass(frozen=True)
 class Settings:
-    kind: Kind
+    kind: SourceKind
     same_side: float = SAME_SIDE.default
     p: float = P.default
     covariances: tuple[float, ...] = (0.0,)
@@ -67,28 +67,32 @@ class Settings:
 
     @property
     def is_fake(self) -> bool:
-        is_fair = self == Settings(Kind.FIXED, covariances=(0.0,) * len(self.covariances))
-        return self.kind not in {Kind.IDEAL, Kind.TOSSED} and not is_fair
+        is_fair = self == Settings(SourceKind.FIXED, covariances=(0.0,) * len(self.covariances))
+        return self.kind not in {SourceKind.IDEAL, SourceKind.TOSSED} and not is_fair
 
     def source(self) -> Source:
         match self.kind:
-            case Kind.IDEAL:
+            case SourceKind.IDEAL:
                 return IdealCoin()
-            case Kind.TOSSED:
+            case SourceKind.TOSSED:
                 return TossedCoin(self.same_side)
-            case Kind.PERSON:
+            case SourceKind.PERSON:
                 return learned_filter()
-            case Kind.FIXED:
+            case SourceKind.FIXED:
                 return Correlated(self.p, self.covariances)
         delta = self.delta if self.kind in SIGN_CHANGING else 0.0
-        drift = Drift(self.epsilon, delta, together=self.kind == Kind.TOGETHER)
+        drift = Drift(self.epsilon, delta, together=self.kind == SourceKind.TOGETHER)
         return DriftingFaker(self.p, self.covariances, drift)
 
     def tidied(self) -> "Settings":
         """With defaults in the fields that the kind does not use, so equal sources are equal."""
         plain = Settings(self.kind)
         if self.kind not in WITH_HABITS:
-            return replace(plain, same_side=self.same_side) if self.kind == Kind.TOSSED else plain
+            return (
+                replace(plain, same_side=self.same_side)
+                if self.kind == SourceKind.TOSSED
+                else plain
+            )
         return replace(
             self,
             same_side=plain.same_side,
@@ -99,7 +103,7 @@ class Settings:
     def control_values(self) -> dict[str, object]:
         """The value of each control that this kind uses, by its key."""
         values: dict[str, object] = {KIND.key: self.kind}
-        if self.kind == Kind.TOSSED:
+        if self.kind == SourceKind.TOSSED:
             values[SAME_SIDE.key] = self.same_side
         if self.kind in WITH_HABITS:
             values |= {P.key: self.p, LAGS.key: len(self.covariances)}
@@ -114,28 +118,38 @@ class Settings:
 def _settings_of(source: Source) -> Settings:
     match source:
         case TossedCoin(same_side):
-            return Settings(Kind.TOSSED, same_side)
+            return Settings(SourceKind.TOSSED, same_side)
         case Correlated(p, covariances):
-            return Settings(Kind.FIXED, p=p, covariances=tuple(covariances))
+            return Settings(SourceKind.FIXED, p=p, covariances=tuple(covariances))
         case DriftingFaker(p, covariances, Drift(epsilon, delta, together)):
-            kind = Kind.TOGETHER if together else Kind.SIGN_CHANGE if delta else Kind.TRIVIAL
+            kind = (
+                SourceKind.TOGETHER
+                if together
+                else SourceKind.SIGN_CHANGE
+                if delta
+                else SourceKind.TRIVIAL
+            )
             return Settings(kind, SAME_SIDE.default, p, tuple(covariances), epsilon, delta).tidied()
-    return Settings(Kind.IDEAL)
+    return Settings(SourceKind.IDEAL)
 
 
 NAMED = {preset.title: _settings_of(preset.source) for preset in PRESETS.values()} | {
-    Kind.PERSON.value: Settings(Kind.PERSON)
+    SourceKind.PERSON.value: Settings(SourceKind.PERSON)
 }
 """The presets, by title."""
 
 _DESCRIPTIONS = {preset.title: preset.description for preset in PRESETS.values()}
 _KIND_DESCRIPTIONS = {
-    Kind.TOSSED: "A fair coin tossed by hand, each time from the side where it last landed.",
-    Kind.FIXED: "A faker whose chance of heads, and whose pull from earlier flips, never change.",
-    Kind.TRIVIAL: "A faker whose habits wander a little at each flip.",
-    Kind.SIGN_CHANGE: "A faker whose habits wander, and now and then turn around one by one.",
-    Kind.TOGETHER: "A faker whose habits wander, and now and then several turn around at once.",
-    Kind.PERSON: "Each sequence is a new simulated person, drawn from the learned filter.",
+    SourceKind.TOSSED: "A fair coin tossed by hand, each time from the side where it last landed.",
+    SourceKind.FIXED: (
+        "A faker whose chance of heads, and whose pull from earlier flips, never change."
+    ),
+    SourceKind.TRIVIAL: "A faker whose habits wander a little at each flip.",
+    SourceKind.SIGN_CHANGE: "A faker whose habits wander, and now and then turn around one by one.",
+    SourceKind.TOGETHER: (
+        "A faker whose habits wander, and now and then several turn around at once."
+    ),
+    SourceKind.PERSON: "Each sequence is a new simulated person, drawn from the learned filter.",
 }
 
 
