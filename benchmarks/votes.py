@@ -39,15 +39,15 @@ class Hall:
         self.vote_seconds, self.question_seconds = [], []
 
     async def vote(self, phone, poll, asked_at):
-        await phone.first_of(f"vote-{poll}-")
+        await phone.first_of(f"vote-{poll}")
         self.question_seconds.append(time.monotonic() - asked_at)
         await asyncio.sleep(self.rng.uniform(0, THINKING_SECONDS))
         choices = self.rng.sample(range(OPTIONS), 2 if self.rng.random() < 0.2 else 1)
         for choice in choices:
-            key, tapped_at = f"vote-{poll}-{choice}", time.monotonic()
+            tapped_at = time.monotonic()
             for _ in range(2 if self.rng.random() < 0.2 else 1):
-                await phone.click(key)
-            await phone.until_primary(key)
+                label = await phone.choose(f"vote-{poll}", choice)
+            await phone.alert(containing=f"is in: **{label}**")
             self.vote_seconds.append(time.monotonic() - tapped_at)
         self.tally[poll][choices[-1]] += 1
 

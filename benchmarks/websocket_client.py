@@ -130,13 +130,17 @@ class Visitor:
         """Whichever of these widgets the page draws."""
         return await self._until(lambda: next(filter(self._find, keys), None))
 
-    async def until_primary(self, key):
-        """Wait until this button is drawn as the chosen one."""
-        await self._until(lambda: (found := self._find(key)) and found[0].type == "primary")
+    async def choose(self, key, index):
+        """Pick one of a radio's options, and give its label."""
+        widget, fragment = await self._widget(key)
+        await self.fill(key, widget.options[index])
+        self._alert = ""
+        await self.rerun(fragment)
+        return widget.options[index]
 
-    async def alert(self):
+    async def alert(self, containing=""):
         """The Markdown of the latest error, warning or notice."""
-        return await self._until(lambda: self._alert)
+        return await self._until(lambda: containing in self._alert and self._alert)
 
     async def redraw(self):
         """Rerun the whole page, and wait until it is drawn."""

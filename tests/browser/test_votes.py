@@ -23,12 +23,13 @@ def test_a_lesson_from_an_empty_start_counts_each_phone_once(app, visit, instruc
     phone = visit(f"{app.url}/classroom?room={code}", **PHONE)
     fetched = []
     phone.on("request", lambda request: fetched.append(request.url))
-    button(phone, "75%").tap()
-    expect(phone.get_by_text("Your vote is in")).to_be_visible()
+    phone.get_by_text("75%").tap()
+    expect(phone.get_by_text("Your vote is in: 75%")).to_be_visible()
     phone.reload()
-    expect(button(phone, "75%")).to_have_attribute("kind", "primary")
-    button(phone, "50%").tap()
-    expect(button(phone, "50%")).to_have_attribute("kind", "primary")
+    expect(phone.get_by_role("radio", name="75%")).to_be_checked()
+    for option in ("94%", "40%", "50%"):
+        phone.get_by_text(option, exact=True).first.tap()
+    expect(phone.get_by_text("Your vote is in: 50%")).to_be_visible()
     for number, choice in enumerate([1, 1, 2, 2, 2, 2, 3]):
         other = Student(instructor.database, code, f"token {number}")
         votes.vote(other, votes.ballot_of(other).poll, choice)
@@ -44,7 +45,7 @@ def test_a_lesson_from_an_empty_start_counts_each_phone_once(app, visit, instruc
     expect(teacher.locator(".recall")).to_contain_text("3 of 8 said 50%")
     expect(phone.get_by_text("Right!")).to_be_visible()
     step(teacher, "Next lesson")
-    expect(button(phone, "About 80")).to_be_enabled()
+    expect(phone.get_by_role("radio", name="About 80")).to_be_enabled()
     assert fetched
     assert not [url for url in fetched if re.search("plotly|material", url, re.IGNORECASE)]
 

@@ -5,15 +5,14 @@ from collections.abc import Callable
 import streamlit as st
 
 from fakecoin.classroom import Student, votes
-from fakecoin.classroom.room import Step
-from fakecoin.errors import InputError
+from fakecoin.classroom.room import SIDES, Step
 from fakecoin.flips import parse_flips
 from fakecoin.report.classroom import card
-from fakecoin.report.html import tape
+from fakecoin.report.html import tag, tape
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
 
-_REFUSAL = "refused vote"
+_SENT = "vote sent"
 
 
 # A fragment, so that a vote does not draw the page again.
@@ -24,41 +23,46 @@ def show_ballot(student: Student, watch: Callable[[], None]) -> None:
     with reporting_errors():
         if (ballot := votes.ballot_of(student)) is None:
             return
-        st.html(card(ballot.text, ballot.scene, style="question"))
-        for index, option in enumerate(ballot.options):
-            if ballot.tapes:
-                st.html(tape(parse_flips(ballot.tapes[index]), columns=20))
-            st.button(
-                plain(option),
-                key=f"vote-{ballot.poll}-{index}",
-                type="primary" if index == ballot.choice else "secondary",
-                disabled=ballot.step is not Step.VOTING,
-                on_click=_vote,
-                args=(student, ballot.poll, index),
-                width="stretch",
-            )
-        _show_standing(ballot)
-        poll, refusal = st.session_state.get(_REFUSAL, (None, ""))
-        if poll == ballot.poll:
-            st.warning(plain(refusal))
+        tapes = (
+            tag("div", "class-side", tag("b", "", side), tape(parse_flips(flips), columns=20))
+            for side, flips in zip(SIDES, ballot.tapes, strict=False)
+        )
+        st.html(card(ballot.text, ballot.scene, style="question") + tag("div", "", *tapes))
+        is_open = ballot.step is Step.VOTING
+        # Not buttons: Streamlit merges clicks that wait together, and loses their order.
+        choice = st.radio(
+            "Your answer",
+            range(len(ballot.options)),
+            index=ballot.choice,
+            format_func=lambda index: plain(ballot.options[index]),
+            key=f"{'vote' if is_open else 'voted'}-{ballot.poll}",
+            disabled=not is_open,
+            label_visibility="collapsed",
+            width="stretch",
+        )
+        if not is_open:
+            _show_outcome(ballot)
+        elif choice is None:
+            st.markdown("Tap your answer. No vote has a name on it.")
+        else:
+            _send(student, ballot, choice)
 
 
-def _vote(student: Student, poll: int, choice: int) -> None:
-    st.session_state.pop(_REFUSAL, None)
-    try:
-        votes.vote(student, poll, choice)
-    except InputError as error:
-        st.session_state[_REFUSAL] = poll, str(error)
+def _send(student: Student, ballot: votes.Ballot, choice: int) -> None:
+    """Once for each tap, so that a second tab does not put its older choice back."""
+    counted = ballot.choice
+    if counted is None or st.session_state.get(_SENT) != (ballot.poll, choice):
+        votes.vote(student, ballot.poll, counted := choice)
+        st.session_state[_SENT] = ballot.poll, choice
+    st.success(f"Your vote is in: **{plain(ballot.options[counted])}**. You can change it.")
 
 
-def _show_standing(ballot: votes.Ballot) -> None:
+def _show_outcome(ballot: votes.Ballot) -> None:
     if ballot.answer is not None:
         is_right = ballot.choice == ballot.answer
         title = "Right!" if is_right else "The answer" if ballot.choice is None else "Not quite"
         st.html(card(title, ballot.options[ballot.answer], style="real" if is_right else "suspect"))
-    elif ballot.step is not Step.VOTING:
-        st.markdown("The voting has stopped. Look up!")
     elif ballot.choice is None:
-        st.markdown("Tap your answer. No vote has a name on it.")
+        st.markdown("The voting stopped before a vote came from this phone.")
     else:
-        st.markdown("✓ **Your vote is in.** You can change it until the voting stops.")
+        st.markdown("The voting has stopped. Look up!")
