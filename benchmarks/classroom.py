@@ -136,6 +136,7 @@ async def run_class(url, apps, instructor, typists, options):
         "seconds": round(time.monotonic() - begun),
         "peak_mb": round(peak / 1e6),
         "app_cpu_seconds": round(sum(cpu_seconds.values()), 1),
+        "phones_cpu_seconds": round(time.process_time(), 1),
         "by_process": list(cpu_seconds.values()),
     }
 
@@ -154,8 +155,12 @@ def measure(database_url, folder, options):
                 for _ in range(options.processes)
             ]
             url = running.enter_context(nginx(apps, folder)) if len(apps) > 1 else apps[0].url
-            for _ in range(options.busy):
-                running.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
+            burn = [sys.executable, "-c", "while True: pass"]
+            burners = [subprocess.Popen(burn) for _ in range(options.busy)]
+            for process in [*burners, *(app.process for app in apps)]:
+                running.callback(process.kill)
+                # Phones have processors of their own. This one process plays them all.
+                psutil.Process(process.pid).nice(5)
             load = asyncio.run(run_class(url, apps, instructor, typists, options))
         held = {entry.nickname: entry.flips for entry in instructor.look()[1]}
         instructor.delete_room()
