@@ -1,6 +1,7 @@
 """The HTML of a room before its reveal: the invitation, the progress, the sheet to print."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import segno
 from markupsafe import Markup
@@ -8,7 +9,7 @@ from markupsafe import Markup
 from fakecoin.classroom.address import join_link
 from fakecoin.classroom.paper import Sheet
 from fakecoin.classroom.room import SIDES, Entry, Room, Task, by_student
-from fakecoin.flips import Flips
+from fakecoin.flips import Flips, parse_flips
 from fakecoin.report.html import TEMPLATES, tag, tape
 from fakecoin.wording import counted
 
@@ -23,6 +24,16 @@ def card(title: str, detail: str, *more: Markup, style: str = "", above: str = "
     """A phone's message."""
     words = tag("small", "", above), tag("h2", "", title), tag("p", "", detail)
     return tag("div", f"class-card {style}", *words, *more)
+
+
+@lru_cache(maxsize=64)
+def ballot_card(text: str, scene: str, tapes: tuple[str, ...]) -> Markup:
+    """The question on a phone. Every phone in a hall asks for the same one."""
+    sides = (
+        tag("div", "class-side", tag("b", "", side), flip_tape(parse_flips(flips)))
+        for side, flips in zip(SIDES, tapes, strict=False)
+    )
+    return card(text, scene, style="question") + tag("div", "", *sides)
 
 
 def vote_count(votes: int, page_url: str, code: str) -> Markup:

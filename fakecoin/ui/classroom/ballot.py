@@ -1,33 +1,26 @@
 """A lesson's question on a student's phone."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from fakecoin.classroom import Student, votes
-from fakecoin.classroom.room import SIDES, Step
-from fakecoin.flips import parse_flips
-from fakecoin.report.classroom import card
-from fakecoin.report.html import tag, tape
+from fakecoin.classroom.room import Step
+from fakecoin.report.classroom import ballot_card, card
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.text import plain
+
+REFRESH_SECONDS = 4
 
 _SENT = "vote sent"
 
 
-# A fragment, so that a vote does not draw the page again.
-@st.fragment
-def show_ballot(student: Student, watch: Callable[[], None]) -> None:
-    """``watch`` runs in here, so that it draws the page again if a poll crosses a vote's reply."""
-    watch()
+# Drawn afresh on every poll. A hall's pages then never all rerun at once, and a drawing that a busy
+# Streamlit drops is made good by the next.
+@st.fragment(run_every=REFRESH_SECONDS)
+def show_ballot(student: Student) -> None:
     with reporting_errors():
         if (ballot := votes.ballot_of(student)) is None:
-            return
-        tapes = (
-            tag("div", "class-side", tag("b", "", side), tape(parse_flips(flips), columns=20))
-            for side, flips in zip(SIDES, ballot.tapes, strict=False)
-        )
-        st.html(card(ballot.text, ballot.scene, style="question") + tag("div", "", *tapes))
+            st.rerun()
+        st.html(ballot_card(ballot.text, ballot.scene, tuple(ballot.tapes)))
         is_open = ballot.step is Step.VOTING
         # Not buttons: Streamlit merges clicks that wait together, and loses their order.
         choice = st.radio(

@@ -80,21 +80,15 @@ def _has_changed(student: Student, seat: Seat) -> bool:
     return now.room != seat.room or (now.entry and now.entry.id) != (seat.entry and seat.entry.id)
 
 
-def _question(student: Student) -> tuple[int, int] | None:
-    """Which question is on the phones, and at which step."""
-    ballot = votes.ballot_of(student)
-    return (ballot.poll, ballot.step) if ballot else None
-
-
 def _show_seat(voter: Student) -> None:
     student, seat = voter, voter.seat()
     if seat.room.pairs and (second := voter.second.seat()).entry:
         student, seat = voter.second, second
-    room, entry, question = seat.room, seat.entry, _question(voter)
+    room, entry = seat.room, seat.entry
 
     def watch(every: float) -> None:
         redraw_when(
-            lambda: _question(voter) != question or _has_changed(student, seat), every=every
+            lambda: bool(votes.ballot_of(voter)) or _has_changed(student, seat), every=every
         )
 
     nickname = tag("b", "", entry.nickname if entry else "")
@@ -102,8 +96,8 @@ def _show_seat(voter: Student) -> None:
     notice = st.empty()
     if entry is None and store.read(_joined_mark(student)):
         notice.warning("The instructor has removed you from this room, with your flips.")
-    if question:
-        show_ballot(voter, lambda: watch(WAITING_POLL_SECONDS))
+    if votes.ballot_of(voter):
+        show_ballot(voter)
     elif room.stage is not Stage.OPEN:
         _show_closed_room(student, seat)
         watch(WAITING_POLL_SECONDS)
