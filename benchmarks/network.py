@@ -28,8 +28,8 @@ STOPWATCH = """(words) => {
     const roots = [document.getElementById("root"), ...pads.map((node) => node.shadowRoot)];
     const shown = roots.some((root) => root?.textContent.includes(words));
     if (shown) times.words ??= performance.now() / 1000;
-    const chart = document.querySelector("[data-testid=stPlotlyChart] .main-svg");
-    if (chart?.checkVisibility()) times.chart ??= performance.now() / 1000;
+    const drawn = roots.some((root) => root?.querySelector(".main-svg")?.checkVisibility());
+    if (drawn) times.chart ??= performance.now() / 1000;
     requestAnimationFrame(look);
   };
   look();
