@@ -177,9 +177,9 @@ def evening_out(place: Place) -> bool:
     records = flip_coins(flips, _COINS, rng=flips)
     gap, share = stage.columns(2, gap="large")
     with gap:
-        show_large(figures.growing_gap(records), "gap")
+        show_large(figures.growing_gap(records).update_xaxes(nticks=6), "gap")
     with share:
-        show_large(figures.settling_share(records), "share")
+        show_large(figures.settling_share(records).update_xaxes(nticks=6), "share")
     return True
 
 
