@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from fakecoin.errors import InputError
 from fakecoin.files.account import Log, quoted
 from fakecoin.files.layout import NONE, Direction, ReadOptions
-from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, SIDE_WORD, most, roles_named
+from fakecoin.files.words import AS_A_FLOAT, LONG_RUN, SIDE_WORD, most, role_of_titles, roles_named
 from fakecoin.flips import Ints
 
 if TYPE_CHECKING:
@@ -60,6 +60,10 @@ _LABEL = re.compile(
     rf"^(?:([^:,;\t\r\n]{{1,60}})(?:(?<!\d):|:(?!\d)|(?<=\d)[.)] )(?= *(?:{_ONE}[ ,;]*){{4}})"
     rf"|((?:flip|toss) \d+):(?= *{_ONE}\s*$)"
     rf"|({SIDE_WORD}|[ht]|\w{{1,3}}(?= +\w{{20}})) +(?=[htx]{{{LONG_RUN}}}|[01]{{20}}))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NAME = re.compile(
+    r"^((?:(?![htx01]{4})[^\s:,;]{1,30} +){1,6})(?=[htx]{20}|[01]{20})",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -264,7 +268,9 @@ def _split(text: str, options: ReadOptions) -> Grid:
     if len(separator) > 1 or separator in ('"', "\r", "\n"):
         raise InputError("The separator is one character, 'tab' or 'none'.")
     labelled = sum(bool(_LABEL.match(line)) for line in lines)
-    if not separator and 2 * labelled > _with_separators(lines):
+    if not separator and _begin_with_names(lines):
+        text, separator = _NAME.sub(rf"\1{_WHOLE_LINES}", text), _WHOLE_LINES
+    elif not separator and 2 * labelled > _with_separators(lines):
         text, separator = _LABEL.sub(rf"\1\2\3{_WHOLE_LINES}", text), _WHOLE_LINES
     separator = separator or _separator(lines, options)
     require_at_most(text.count(separator), MAX_CELLS, "cells")
@@ -272,6 +278,20 @@ def _split(text: str, options: ReadOptions) -> Grid:
         text = "\n".join(map(str.strip, _LINE_BREAK.split(text)))
     width = median_high([len(_cells_of(line, separator)) for line in lines] or [1])
     return (width > 1 and _regular(text, separator, width)) or _ragged(text, separator, width)
+
+
+def _begin_with_names(lines: Sequence[str]) -> bool:
+    """Whether the words before the flips are a name, and do not end in a start, coin or number."""
+    is_titled = len(lines) > 2 and not any(map(roles_named, lines[0].split()[:1]))
+    lines = lines[1:] if is_titled and not _RUN_IN_A_CELL.search(lines[0]) else lines
+    names = [found[1] for line in lines if (found := _NAME.match(line))]
+    if (
+        len(names) < len(lines)
+        or _with_separators(lines)
+        or most(map(_ONLY_FLIPS.fullmatch, names))
+    ):
+        return False
+    return bool(names) and not role_of_titles(name.split()[-1] for name in names)
 
 
 def _with_separators(lines: Sequence[str]) -> int:

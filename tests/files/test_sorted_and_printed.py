@@ -129,6 +129,12 @@ def test_nothing_beside_the_flips_joins_them(lines):
     assert flips_in(lines) == [A, B]
 
 
+def test_a_name_before_the_flips_may_have_any_number_of_words():
+    names = ["Student A", "Tosser", "Student van T", "Student H"]
+    reading = read_sequences("".join(f"{name} {A}\n" for name in names))
+    assert [(s.id, to_text(s.flips)) for s in reading.sequences] == [(name, A) for name in names]
+
+
 def test_a_ditto_mark_is_the_name_above():
     study = read_study(f'name,flips\nTosser A,{A}\n"""",{B}\nTosser B,{A[::-1]}\n').study
     assert [trial.tosser for trial in study.trials] == ["Tosser A", "Tosser A", "Tosser B"]
