@@ -1,4 +1,4 @@
-"""How quick the baselines and `fakecoin benchmark` are, and how they do against other libraries.
+"""How quick the baselines are, and how they do against other libraries.
 
 python -m venv /tmp/peer && /tmp/peer/bin/pip install hmmlearn statsmodels
 python -m benchmarks.baselines [/tmp/peer/bin/python]
@@ -17,8 +17,8 @@ from fakecoin.cli.output import print_table
 from fakecoin.detect import METHODS, get_detector
 from fakecoin.detect.baselines.base import Baseline
 from fakecoin.detect.baselines.mom import PARAMETERS_FILE
-from fakecoin.flips import MAX_FLIPS, to_text
-from fakecoin.simulate import PRESETS, IdealCoin
+from fakecoin.flips import MAX_FLIPS
+from fakecoin.simulate import IdealCoin
 
 PEERS = Path(__file__).parent / "peers" / "baseline_libraries.py"
 PEER_NAMES = {"runs-test": "statsmodels", "static": "statsmodels", "mom": "hmmlearn"}
@@ -28,12 +28,6 @@ def seconds(job, *arguments):
     started = time.process_time()
     job(*arguments)
     return time.process_time() - started
-
-
-def command_seconds(*arguments):
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "fakecoin", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - started
 
 
 def time_methods():
@@ -48,17 +42,8 @@ def time_methods():
     for method in METHODS:
         if isinstance(detector := get_detector(method), Baseline):
             times = [seconds(detector.judge_all, sequences) for sequences in inputs.values()]
-            times.append(command_seconds("score", to_text(longest[:200]), "--method", method))
             rows.append([method, *(f"{one:.3f}" for one in times)])
-    print_table(["seconds", *inputs, "fakecoin score (target 1)"], rows)
-
-
-def time_benchmark(folder):
-    for count in (30, 300):
-        fakes = PRESETS["drifts"].source.sample(200, count, rng=0)
-        (folder / "fakes.txt").write_text("\n".join(map(to_text, fakes)))
-        taken = command_seconds("benchmark", folder / "fakes.txt")
-        print(f"fakecoin benchmark, {count} sequences of 200 flips: {taken:.1f} s")
+    print_table(["seconds", *inputs], rows)
 
 
 def time_peers(peer_python, folder):
@@ -79,6 +64,5 @@ def time_peers(peer_python, folder):
 if __name__ == "__main__":
     time_methods()
     with tempfile.TemporaryDirectory() as scratch:
-        time_benchmark(Path(scratch))
         if len(sys.argv) > 1:
             time_peers(sys.argv[1], Path(scratch))

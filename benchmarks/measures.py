@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import fakecoin as fc
-from benchmarks.baselines import command_seconds, seconds
+from benchmarks.baselines import seconds
 from fakecoin.cli.output import print_table
 from fakecoin.detect.measures import lempel_ziv, measure_all
 from fakecoin.flips import MAX_FLIPS
@@ -22,7 +22,7 @@ from fakecoin.simulate import IdealCoin
 PEERS = Path(__file__).parent / "peers" / "measure_libraries.py"
 
 
-def time_ours(folder):
+def time_ours():
     (longest,) = IdealCoin().sample(MAX_FLIPS, rng=1)
     inputs = {
         "30 x 100": list(IdealCoin().sample(100, 30, rng=0)),
@@ -39,8 +39,6 @@ def time_ours(folder):
             for name, data in inputs.items()
         ),
     )
-    (folder / "class.txt").write_text("\n".join(map(fc.to_text, inputs["30 x 100"])))
-    print(f"fakecoin measure, 30 x 100: {command_seconds('measure', folder / 'class.txt'):.2f} s")
 
 
 def time_peers(peer_python, file):
@@ -61,6 +59,6 @@ def time_peers(peer_python, file):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        time_ours(Path(scratch))
+        time_ours()
         if len(sys.argv) > 1:
             time_peers(sys.argv[1], Path(scratch) / "batch.npy")

@@ -1,8 +1,5 @@
-"""Each source against the time NumPy takes to draw as many uniform numbers, and the commands."""
+"""Each source against the time NumPy takes to draw as many uniform numbers."""
 
-import subprocess
-import sys
-import time
 import timeit
 
 import numpy as np
@@ -39,13 +36,6 @@ def best_seconds(function, *arguments):
     return min(timeit.repeat(lambda: function(*arguments), number=1, repeat=3))
 
 
-def command_seconds(arguments):
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "fakecoin", *arguments.split()]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
-
-
 def main():
     uniforms = best_seconds(np.random.default_rng(0).random, (COUNT, FLIPS))
     print(f"{COUNT:,} sequences of {FLIPS} flips. NumPy's uniform numbers: {uniforms * 1e3:.1f} ms")
@@ -69,10 +59,6 @@ def main():
         print(
             f"  {name}, {count:,} x {flips:,}: {small:.3f} s, then {large / small:.1f} times that"
         )
-
-    for arguments in ("simulate", f"simulate --count {COUNT} --covariances=-0.2,0.1"):
-        print(f"fakecoin {arguments}: {command_seconds(arguments):.2f} s")
-    print(f"fakecoin reproduce: {command_seconds('reproduce'):.1f} s (target 30)")
 
 
 if __name__ == "__main__":
