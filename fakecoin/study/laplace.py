@@ -14,7 +14,7 @@ A vector of parameters lists the effects, the widest first, and then the means.
 import math
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
@@ -27,6 +27,9 @@ from fakecoin.study.priors import EXCEPTION_VARIANCE, RatePrior
 _TRUSTED_AVERAGE_MOVE = 0.02
 _TRUSTED_LONGEST_MOVE = 0.15
 _TRUSTED_ERROR = 0.005
+
+_DENSE_SIZE = 100_000
+"""Up to this many entries, a dense design matrix is as quick as a sparse one."""
 
 _EXTRA_VARIANCES = np.array([[0], [EXCEPTION_VARIANCE]])
 _USUAL_VARIANCE = 0.01
@@ -126,6 +129,8 @@ class LogisticModel:
             slice(end - n, end)
             for n, end in zip(self._groups, accumulate(self._groups), strict=True)
         ]
+        self._design = self._design_matrix()
+        self._magnitudes = abs(self._design)
         self._expansion = self._expand(np.zeros(self._size + len(means)))
 
         chance = np.repeat([effect.exceptions for effect in self._effects], self._groups)
@@ -174,10 +179,10 @@ class LogisticModel:
             variances += effect_variances[part][effect.group] * effect.sign**2
         rate = special.expit(self._expansion.logits)
         pulls = self._tosses * rate * (1 - rate) * (rate - 0.5) * variances
-        pull = self._per_parameter(pulls, signed=True)
+        pull = self._design @ pulls
         skew = fit.axes @ (pull @ fit.axes)
         skew[: self._size] += fit.effects.solve(pull[: self._size, None])[:, 0]
-        return skew
+        return np.asarray(skew)
 
     def _priors(self, spreads: Floats) -> tuple[Floats, Floats]:
         """Each effect's variance as usual and as an exception, and its stand-in's precision."""
@@ -213,19 +218,26 @@ class LogisticModel:
             self._expansion = self._expand(self._expansion.centre + move * np.log1p(reach) / reach)
         return fit
 
-    def _logits(self, parameters: Floats) -> Floats:
-        logits = parameters[self._size :] @ self._mean_signs
-        for effect, part in zip(self._effects, self._places, strict=True):
-            logits += parameters[part][effect.group] * effect.sign
-        return logits
+    def _design_matrix(self) -> Any:
+        """How each parameter enters each row's logit, with a row for each parameter."""
+        effects = zip(self._effects, self._places, strict=True)
+        terms: list[tuple[Ints | int, Floats]] = [(at.start + e.group, e.sign) for e, at in effects]
+        terms += enumerate(self._mean_signs, self._size)
+        rows, parameters = len(self._hits), self._size + len(self._mean_signs)
+        places, signs = np.empty((rows, len(terms)), np.int32), np.empty((rows, len(terms)))
+        for term, (place, sign) in enumerate(terms):
+            places[:, term], signs[:, term] = place, sign
+        if rows * parameters > _DENSE_SIZE:
+            from scipy.sparse import csc_array  # Slow to import, and only large studies need it.
 
-    def _per_parameter(self, per_row: Floats, *, signed: bool) -> Floats:
-        """The chain rule, from derivatives in each row's logit to those in each parameter."""
-        keep = np.asarray if signed else np.abs
-        effects = [
-            np.bincount(group, per_row * keep(sign), n) for group, n, sign, *_ in self._effects
-        ]
-        return np.concatenate([*effects, keep(self._mean_signs) @ per_row])
+            ends = len(terms) * np.arange(rows + 1, dtype=np.int32)
+            return csc_array((signs.ravel(), places.ravel(), ends), shape=(parameters, rows))
+        design = np.zeros((rows, parameters))
+        np.put_along_axis(design, places, signs, axis=1)
+        return design.T
+
+    def _logits(self, parameters: Floats) -> Floats:
+        return np.asarray(self._design.T @ parameters)
 
     def _expand(self, centre: Floats) -> _Expansion:
         logits = self._logits(centre)
@@ -233,16 +245,16 @@ class LogisticModel:
         miss = 1 / (1 + odds)
         variance = odds * miss**2
         weight = self._tosses * variance
-        second = self._per_parameter(weight, signed=False)
-        means = [self._per_parameter(weight * sign, signed=True) for sign in self._mean_signs]
+        second = self._magnitudes @ weight
+        means = [self._design @ (weight * sign) for sign in self._mean_signs]
         return _Expansion(
             centre=centre,
             logits=logits,
             value=float(self._hits @ logits - self._tosses @ np.log1p(odds)),
-            gradient=self._per_parameter(self._hits - self._tosses * odds * miss, signed=True),
+            gradient=self._design @ (self._hits - self._tosses * odds * miss),
             second=second,
-            third=self._per_parameter(weight * (2 * miss - 1), signed=True),
-            fourth=self._per_parameter(weight * (1 - 6 * variance), signed=False),
+            third=self._design @ (weight * (2 * miss - 1)),
+            fourth=self._magnitudes @ (weight * (1 - 6 * variance)),
             effects=CrossedPrecision(second[: self._size], self._coupling(weight)),
             means=np.reshape(means, (len(means), len(centre))).T,
         )
