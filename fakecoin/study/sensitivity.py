@@ -1,5 +1,6 @@
 """How much the same-side evidence depends on the priors, and on any one tosser."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,13 +8,18 @@ import numpy as np
 
 from fakecoin.progress import Progress, ignore, tracked
 from fakecoin.study.analysis import Analysis
-from fakecoin.study.counts import Counts
-from fakecoin.study.evidence import weigh_evidence
+from fakecoin.study.counts import FROM_HEADS, FROM_TAILS, Counts
+from fakecoin.study.evidence import Claim, Evidence, weigh_evidence
 from fakecoin.study.priors import Priors
 
 EXPECTED_BIASES = (0.001, 0.002, 0.004, 0.007, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.2)
 EXPECTED_SPREADS = (0.004, 0.008, 0.02, 0.05, 0.12, 0.25, 0.5)
 MOST_LEFT_OUT = 30
+
+_MODERATE = math.log(3)
+_NEGLIGIBLE = 0.05
+"""In a log Bayes factor."""
+_MOST_IMBALANCE = 0.1
 
 
 class SameSideEvidence(NamedTuple):
@@ -24,11 +30,30 @@ class SameSideEvidence(NamedTuple):
     """As if all tossers were alike, which overstates it when they are not."""
 
 
-def quick_priors(analysis: Analysis) -> Priors:
-    """For refitting many times. Coins count as alike, unless the tosses favour their differing."""
-    if (analysis.evidence.log_bayes_factor("coins") or 0) > 0:
-        return analysis.priors
-    return replace(analysis.priors, coins=None)
+def quick_priors(analysis: Analysis, counts: Counts) -> Priors:
+    """For refitting these counts, which are some or all of the study's.
+
+    The models of what coins do are most of the work, so they are left out where they do not
+    matter. They all stay if most tosses start on one face: a bias to it then looks like a
+    same-side bias.
+    """
+    priors, evidence = analysis.priors, analysis.evidence
+    if _matters(evidence, "coins") or not _starts_are_balanced(counts):
+        return priors
+    heads = priors.heads if _matters(evidence, "coins", "heads") else None
+    return replace(priors, coins=None, heads=heads)
+
+
+def _matters(evidence: Evidence, *claims: Claim) -> bool:
+    """Whether the whole study supports the claims, or they move its same-side evidence."""
+    without = evidence.among(lambda model: model.isdisjoint(claims))
+    move = abs(without.for_any("same_side") - evidence.for_any("same_side"))
+    return evidence.for_any(*claims) > _MODERATE or move > _NEGLIGIBLE
+
+
+def _starts_are_balanced(counts: Counts) -> bool:
+    heads, tails = counts.table[:, [FROM_HEADS, FROM_TAILS]].sum(axis=(0, 2))
+    return bool(abs(heads - tails) <= _MOST_IMBALANCE * (heads + tails))
 
 
 def same_side_evidence(counts: Counts, priors: Priors) -> SameSideEvidence:
@@ -41,7 +66,7 @@ def by_expected_bias(
     analysis: Analysis, progress: Progress = ignore
 ) -> dict[float, SameSideEvidence]:
     """For each of EXPECTED_BIASES, the distances from 50% that the prior expects."""
-    counts, priors, found = analysis.counts.merged(), quick_priors(analysis), {}
+    counts, priors, found = analysis.counts.merged(), quick_priors(analysis, analysis.counts), {}
     for bias in tracked(EXPECTED_BIASES, progress):
         prior = priors.same_side.expecting(bias)
         found[bias] = same_side_evidence(counts, replace(priors, same_side=prior))
@@ -52,7 +77,7 @@ def by_expected_spread(
     analysis: Analysis, progress: Progress = ignore
 ) -> dict[float, SameSideEvidence]:
     """For each of EXPECTED_SPREADS between tossers, in logits."""
-    counts, priors, found = analysis.counts.merged(), quick_priors(analysis), {}
+    counts, priors, found = analysis.counts.merged(), quick_priors(analysis, analysis.counts), {}
     for spread in tracked(EXPECTED_SPREADS, progress):
         prior = priors.tossers and replace(priors.tossers, scale=spread, any_size=0)
         found[spread] = same_side_evidence(counts, replace(priors, tossers=prior))
@@ -61,12 +86,13 @@ def by_expected_spread(
 
 def leaving_each_out(analysis: Analysis, progress: Progress = ignore) -> dict[str, float]:
     """The log Bayes factor without each of the MOST_LEFT_OUT tossers furthest from the rest."""
-    counts, priors, found = analysis.counts.merged(), quick_priors(analysis), {}
+    counts, found = analysis.counts.merged(), {}
     hits, tosses = counts.totals("same_side", "tossers")
     if len(told := np.flatnonzero(tosses)) < 2:
         return {}
     surprise = np.abs(hits[told] - tosses[told] * hits.sum() / tosses.sum()) / np.sqrt(tosses[told])
     for place in tracked(told[np.argsort(-surprise, kind="stable")[:MOST_LEFT_OUT]], progress):
         others = counts.select(counts.tosser != place)
-        found[counts.tossers[place]] = same_side_evidence(others, priors).allowing_differences
+        evidence = same_side_evidence(others, quick_priors(analysis, others))
+        found[counts.tossers[place]] = evidence.allowing_differences
     return found

@@ -34,13 +34,13 @@ def accumulating_evidence(
     analysis: Analysis, progress: Progress = ignore
 ) -> dict[int, SameSideEvidence]:
     """By the tosses so far, evenly spaced. Trials come by date or file order, then tallies."""
-    counts, priors = _in_time(analysis.kept), quick_priors(analysis)
+    counts, found = _in_time(analysis.kept), {0: SameSideEvidence(0, 0)}
     so_far = counts.sizes.cumsum()
     wanted = np.linspace(0, so_far[-1], CHECKPOINTS + 1)[1:]
-    return {0: SameSideEvidence(0, 0)} | {
-        int(so_far[last]): same_side_evidence(counts.select(slice(last + 1)), priors)
-        for last in tracked(np.unique(np.searchsorted(so_far, wanted)), progress)
-    }
+    for last in tracked(np.unique(np.searchsorted(so_far, wanted)), progress):
+        part = counts.select(slice(last + 1))
+        found[int(so_far[last])] = same_side_evidence(part, quick_priors(analysis, part))
+    return found
 
 
 def practice(analysis: Analysis) -> list[PracticeStage]:
@@ -74,7 +74,7 @@ def practice(analysis: Analysis) -> list[PracticeStage]:
 def _same_side_rate(counts: Counts, analysis: Analysis) -> RateEstimate:
     """Of all tossers together, allowing for what the coins do."""
     spreads: dict[Split, SpreadPrior] = {}
-    if quick_priors(analysis).coins:
+    if quick_priors(analysis, counts).coins:
         spreads["heads", "coins"] = ANY_SPREAD
     fit = Fitter(counts).fit(dict.fromkeys(OUTCOMES, ANY_SIZE), spreads)
     return shrunken(fit, ("same_side", "tossers")).typical

@@ -5,7 +5,7 @@ import pytest
 
 from fakecoin.study import sensitivity, trends
 from fakecoin.study.analysis import Analysis
-from fakecoin.study.data import Study
+from fakecoin.study.data import Study, Tally
 from fakecoin.study.priors import DEFAULT, FOLLOW_UP
 from tests.study.studies import crossed_study, same_side_study, trial
 from tests.study.worlds import World
@@ -36,7 +36,7 @@ def test_charts_do_not_take_bent_coins_for_a_same_side_bias():
     assert np.mean([s.rate.value for s in trends.practice(analysis)]) == pytest.approx(
         0.5, abs=0.02
     )
-    priors = sensitivity.quick_priors(analysis)
+    priors = sensitivity.quick_priors(analysis, analysis.counts)
     assert sensitivity.same_side_evidence(analysis.counts, priors).pooled < 1
 
 
@@ -52,17 +52,30 @@ def test_evidence_accumulates_in_order_and_ends_at_the_whole():
     # The tosses that turn over count for a bias, until those that repeat cancel them.
     assert by_tosses[200].pooled > 50 > 0 > by_tosses[700].pooled
     assert by_tosses[1200].pooled > 10
-    assert by_tosses[1200].allowing_differences == analysis.evidence.for_any("same_side")
+    whole = analysis.evidence.for_any("same_side")
+    assert by_tosses[1200].allowing_differences == pytest.approx(whole, abs=0.005)
 
 
 def test_ignoring_coins_hardly_moves_the_same_side_evidence():
     analysis = Analysis(crossed_study(20, coins_each=10))
-    priors = sensitivity.quick_priors(analysis)
+    priors = sensitivity.quick_priors(analysis, analysis.counts)
     quick = sensitivity.same_side_evidence(analysis.counts, priors)
-    assert priors.coins is None
+    assert priors.coins is priors.heads is None
     assert quick.allowing_differences == pytest.approx(
         analysis.evidence.log_bayes_factor("same_side"), abs=0.02
     )
+
+
+def test_early_tosses_that_all_start_heads_up_are_weighed_as_a_study_of_their_own():
+    """Heads come 58% of the time at first. The whole study is balanced, and its coin is fair."""
+    first = Tally("A", "", 580, 420, 0, 0)
+    analysis = Analysis(Study((), (first, Tally("A", "", 11_420, 11_580, 12_000, 12_000))))
+    alone = Analysis(Study((), (first,))).evidence.for_any("same_side")
+    early = analysis.counts.select(slice(1))
+    assert sensitivity.quick_priors(analysis, analysis.counts).heads is None
+    quick = sensitivity.same_side_evidence(early, sensitivity.quick_priors(analysis, early))
+    assert quick.allowing_differences == pytest.approx(alone)
+    assert alone < 2 < sensitivity.same_side_evidence(early, replace(DEFAULT, heads=None)).pooled
 
 
 @pytest.mark.parametrize("priors", [DEFAULT, FOLLOW_UP])

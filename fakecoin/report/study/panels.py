@@ -88,10 +88,10 @@ def leaving_out(analysis: Analysis, progress: Progress) -> Panel:
     title = "Does it rest on one tosser?"
     if not (without := sensitivity.leaving_each_out(analysis, progress)):
         return Panel(f"This {sentences.UNTESTABLE_WORDS['tossers']}.", title=title)
-    everyone = sensitivity.same_side_evidence(analysis.counts, sensitivity.quick_priors(analysis))
+    everyone = analysis.evidence.for_any("same_side")
     is_all = len(without) == analysis.groups("same_side")
     who = "each tosser" if is_all else f"each of the {len(without)} most unusual tossers"
-    figure = figures.left_out_chart(without, everyone.allowing_differences)
+    figure = figures.left_out_chart(without, everyone)
     return Panel(f"The evidence with {who} left out in turn. {_BAND}", figure, title=title)
 
 
