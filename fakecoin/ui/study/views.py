@@ -92,27 +92,11 @@ class StudyViews:
                 show_panel(self._once(make, "Refitting the models…", partial(make, self.analysis)))
 
     def downloads(self) -> None:
-        # The audit and its detector are slow to import.
-        from fakecoin.report.study.document import html_report
-        from fakecoin.ui.audit import audit_of, with_recodings
-
-        chosen, analysis = self._chosen, self.analysis
-        name = "simulated-tosses" if chosen.source == "simulated" else "tosses"
-        audit = with_recodings(audit_of(chosen)) if analysis.kept.trials else None
-
-        def write(progress: Progress) -> str:
-            of_kept = _narrowed(audit, analysis, progress) if audit and analysis.left_out else audit
-            return html_report(analysis, source=chosen.label, audit=of_kept, progress=progress)
-
-        report = self._once(("report", audit), "Writing the report…", write)
+        analysis = self.analysis
+        name = "simulated-tosses" if self._chosen.source == "simulated" else "tosses"
         if analysis.left_out:
             st.caption("The tossers that you left out are in none of these files' results or rows.")
-        _offer(
-            "Report",
-            "One web page with the verdict, every chart and the audit. It opens offline.",
-            f"{name}-report.html",
-            lambda: report,
-        )
+        first = st.container()
         _offer(
             "Tables",
             "An Excel workbook: the rates by tosser and by coin, and the evidence for each model.",
@@ -136,6 +120,28 @@ class StudyViews:
             )
         st.markdown("##### Methods")
         st.container(border=True).text(sentences.methods(analysis))
+        with first:  # Filled last, so that the other files do not wait for the report.
+            report = self._report()
+            _offer(
+                "Report",
+                "One web page with the verdict, every chart and the audit. It opens offline.",
+                f"{name}-report.html",
+                lambda: report,
+            )
+
+    def _report(self) -> str:
+        # The audit and its detector are slow to import.
+        from fakecoin.report.study.document import html_report
+        from fakecoin.ui.audit import audit_of, with_recodings
+
+        chosen, analysis = self._chosen, self.analysis
+        audit = with_recodings(audit_of(chosen)) if analysis.kept.trials else None
+
+        def write(progress: Progress) -> str:
+            of_kept = _narrowed(audit, analysis, progress) if audit and analysis.left_out else audit
+            return html_report(analysis, source=chosen.label, audit=of_kept, progress=progress)
+
+        return self._once(("report", audit), "Writing the report…", write)
 
     def audit_link(self) -> None:
         if self._chosen.study.trials:
