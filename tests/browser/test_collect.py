@@ -53,7 +53,7 @@ def same_sides(start, keys):
 def test_a_study_from_an_empty_start_equals_a_count_made_separately(app, visit):
     researcher = visit(f"{app.url}/record")
     researcher.get_by_role("link", name="Join a study, or run one").click()
-    expect(researcher.get_by_placeholder("2,100, from the planner")).to_be_visible()
+    expect(researcher.get_by_placeholder("2,100")).to_be_visible()
     researcher.get_by_label("Title").fill("*Spring* <b>study</b>")
     researcher.get_by_label("Target for each").fill("120")
     button(researcher, "Open a study room").click()

@@ -49,17 +49,18 @@ def owner_screen(code: str) -> None:
         room, brief = owner.room(), owner.brief()
         st.html(tag("h1", "collect-title", brief.title))
         _show_controls(owner, room)
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                "**Keep a copy of the room's key,** as a browser may forget it within a week. "
-                "It opens everyone's tosses, so do not send it to tossers."
-            )
-            offer_the_key(owner, key="owner")
-        progress, joining = st.columns([2, 1], gap="large")
-        with progress:
-            _show_progress(owner, brief)
+        # The invitation comes first, so that it is not the secret link that tossers are sent.
+        joining, progress = st.columns([1, 2], gap="medium")
         with joining:
             _invite(room)
+        with progress:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.markdown(
+                    "**Keep a copy of the room's key,** as a browser may forget it within a week. "
+                    "It opens everyone's tosses, so do not send it to tossers."
+                )
+                offer_the_key(owner, key="owner")
+            _show_progress(owner, brief)
 
 
 def ask_for_brief(action: str, old: Brief | None = None) -> Brief | None:
@@ -81,7 +82,7 @@ def ask_for_brief(action: str, old: Brief | None = None) -> Brief | None:
             MAX_TOSSES,
             old.target if old and old.target != planned_target(old.tossers) else None,
             step=100,
-            placeholder=f"{planned:,}, from the planner",
+            placeholder=f"{planned:,}",
             key="target",
         )
     target = own or planned
@@ -137,16 +138,16 @@ def _invite(room: Room) -> None:
             "Tosses that had not arrived wait on their devices."
         )
         return
-    url = links.page_url()
-    with st.container(border=True, key="invitation", horizontal_alignment="center"):
-        st.html(invitation(url, room.code))
-        link = join_link(url, room.code)
-        copy_button("Copy the invitation link", link, key="invite")
     if not links.urls_for_phones():
         st.warning(
             "**Only this computer can reach the app.** For tossers on your network, start it with "
             "`fakecoin --host 0.0.0.0`. For tossers elsewhere, it must run on a server."
         )
+    url = links.page_url()
+    with st.container(border=True, key="invitation", horizontal_alignment="center"):
+        st.html(invitation(url, room.code))
+        link = join_link(url, room.code)
+        copy_button("Copy the invitation link", link, key="invite")
 
 
 @st.dialog("Title and target", width="medium")

@@ -87,7 +87,7 @@ def _welcome(tosser: Tosser, brief: Brief, *, is_open: bool) -> None:
     else:
         st.markdown(
             f"This study asks you to toss a real coin {counted(brief.target, 'time')}, and key in "
-            "how it lands. Take as many days as you like."
+            "how it lands. You can stop at any time, and carry on another day."
         )
         _show_instructions(brief)
         with st.form("join", border=False), reporting_errors():
@@ -160,6 +160,7 @@ def _begin_visit(recording: RoomRecording, brief: Brief) -> None:
     else:
         st.subheader("Pick up a coin", anchor=False)
         st.markdown(HOW_TO_TOSS)
+    _show_instructions(brief)
     _ask_for_coin(recording)
     with st.container(border=True):
         st.markdown(
@@ -212,7 +213,7 @@ def _collect_tosses(recording: RoomRecording, notebook: Notebook, brief: Brief) 
             st.markdown(f"With **{plain(held.coin)}**")
         if dialog_button("Another coin", "next"):
             _another_coin(recording)
-        if dialog_button("Correct", "correct"):
+        if dialog_button("Edit details", "correct"):
             correct_sitting(recording)
 
 
