@@ -68,6 +68,8 @@ class Showing:
     """The chance of a faker before the first flip."""
     chosen: tuple[int | None, int | None] = (None, None)
     """The moments across and up the cloud. None leaves the choice to the flips."""
+    growing: bool = False
+    """Whether flips are still being added. The axes then stay put, whatever the flips are."""
 
     @cached_property
     def belief(self) -> Trajectory:
@@ -78,8 +80,9 @@ class Showing:
         chosen = [
             one if one is not None and one <= self.detector.lags else None for one in self.chosen
         ]
-        # Before any flip, the means differ from a coin's only by the particles' noise.
-        ranked = most_telling(self.belief.means) if len(self.flips) else [1, 0]
+        ranked = [one for one in (1, 2, 0) if one <= self.detector.lags]
+        if len(self.flips) and not self.growing:
+            ranked = most_telling(self.belief.means)
         free = (moment for moment in ranked if moment not in chosen)
         return [next(free) if one is None else one for one in chosen]
 

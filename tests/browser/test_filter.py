@@ -63,6 +63,10 @@ def test_typed_flips_get_the_filters_posterior_and_outlive_a_refresh(app, visit)
     for one in (page, tab):
         expect_flips(one, "HT" * 5)
         expect(one.locator(".classes b").last).to_have_text(coin)
+    press(tab, *"h" * 60)  # By now p is the most telling habit, but the axes stay put.
+    expect_step(tab, 3 * 69 + 1)
+    expect(tab.locator("[data-part=cloud] .xtitle")).to_contain_text("β₁")
+    expect(tab.locator("[data-part=cloud] .ytitle")).to_contain_text("β₂")
 
 
 def test_the_settings_go_into_the_game_and_its_flips_come_back(app, visit):

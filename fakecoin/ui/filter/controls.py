@@ -56,8 +56,8 @@ def choose() -> Choices:
         if source not in (TYPED, GAME):
             with st.popover("Sample"):
                 st.button("Draw new flips", on_click=simulator.reseed, width="stretch")
-                sample = simulator.choose_sample()
                 settings = simulator.choose_settings() if source == OWN else NAMED.get(source)
+                sample = simulator.choose_sample()
         particles = PARTICLES.menu("Particles", width=100, filter_mode=None)
         resampling = RESAMPLING.segments("Resampling") == "On"
         with st.popover("Settings"):

@@ -61,7 +61,12 @@ def show_stage(choices: Choices) -> None:
             "filter",
             (stamp, flips),
             lambda: Showing(
-                choices.detector, parse_flips(flips), truth, choices.prior, choices.axes
+                choices.detector,
+                parse_flips(flips),
+                truth,
+                choices.prior,
+                choices.axes,
+                growing=given is None,
             ),
         )
         reply: dict[str, object] = {"frames": list(showing.frames(steps[:MAX_FRAMES]).items())}
