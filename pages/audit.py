@@ -21,7 +21,7 @@ LEAD = "Check a study for made-up trials, copies and keying errors."
 with page("Audit", "Can these tosses be trusted?", LEAD):
     check_link([VIEW, audit.EACH, audit.SEED])
     if chosen := choose_study(needs_trials=True):
-        view = VIEW.labelled(st.segmented_control, "View", LABELS, label_visibility="collapsed")
+        view = VIEW.labelled(st.pills, "View", LABELS, label_visibility="collapsed")
         VIEWS[view](audit.audit_of(chosen))
         if chosen.source == "simulated":
             audit.planted_faults()

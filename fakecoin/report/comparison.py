@@ -116,7 +116,9 @@ def findings(comparison: Comparison, length: str) -> list[str]:
         clauses.append("beats the rest" if clauses else "beats every other method")
     if not clauses:
         return []
-    sentences = [f"At {length} flips the learned filter {'; '.join(clauses)}."]
+    *others, last = clauses
+    placings = f"{', '.join(others)}, and {last}" if others else last
+    sentences = [f"At {length} flips the learned filter {placings}."]
     misses = comparison["miss_ratios"].get(length)
     if misses and (ratio := misses["ratio"]):
         sentences.append(

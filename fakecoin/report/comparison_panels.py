@@ -108,11 +108,13 @@ def by_length(comparison: Comparison, length: str, shown: Collection[str]) -> Pa
     }
     lines = _lines(comparison, length, shown, points, "%{y:.0%} in %{x} flips")
     figure = _chart([band, *lines], x="Flips", y="Caught").update_yaxes(_SHARES)
-    return Panel(
-        "The band is the learned filter's 95% interval. Each point counts those who made that "
-        f"many flips: {counts[0]:,} at {lengths[0]}, {counts[-1]:,} at {lengths[-1]}.",
-        figure.update_xaxes(tickvals=lengths, range=[15, lengths[-1] + 5]),
-    )
+    note = "The band is the learned filter's 95% interval."
+    if counts[0] != counts[-1]:
+        note += (
+            " Each point counts only those who made that many flips: "
+            f"{counts[0]:,} at {lengths[0]}, and {counts[-1]:,} at {lengths[-1]}."
+        )
+    return Panel(note, figure.update_xaxes(tickvals=lengths, range=[15, lengths[-1] + 5]))
 
 
 def roc(comparison: Comparison, length: str, shown: Collection[str]) -> Panel:

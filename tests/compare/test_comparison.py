@@ -91,8 +91,8 @@ def test_the_summary_says_where_the_learned_filter_ties_or_loses():
     comparison = compare(biased, methods=["learned", "varga", "static", "binomial"])
     comparison["methods"]["static"]["at"]["100"]["behind"] = {"value": 0, "low": -0.1, "high": 0.1}
     assert wording.findings(comparison, "100")[0] == (
-        "At 100 flips the learned filter loses to Binomial; ties with Static covariances; "
-        "beats the rest."
+        "At 100 flips the learned filter loses to Binomial, ties with Static covariances, "
+        "and beats the rest."
     )
 
 

@@ -14,9 +14,9 @@ def plan_words(plan: Plan, seconds_a_toss: float) -> list[str]:
         in_all = f" That is {size.tosses:,} tosses in all." if size.tossers > 1 else ""
         return [
             f"{counted(size.tosses_each, 'toss')}{each}, or about {time}{each}.",
-            f"If {assumptions(plan)}, that many by {counted(size.tossers, 'tosser')} bring "
-            f"{goal}.{in_all}",
-            f"The time is at {seconds_a_toss:g} seconds a toss, without breaks.",
+            f"With {counted(size.tossers, 'tosser')}, this brings {goal}, if "
+            f"{assumptions(plan)}.{in_all}",
+            f"The time allows {seconds_a_toss:g} seconds a toss, and no breaks.",
         ]
     unmet = f"If {assumptions(plan)}, even {MOST_TOSSES_EACH:,} tosses each do not bring {goal}."
     if not (larger := _larger(plan)):

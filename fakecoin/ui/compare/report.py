@@ -38,8 +38,9 @@ def show_report(comparison: Comparison) -> None:
     with right:
         offered = [name for name in _PANELS if name != "By study" or comparison["sources_left_out"]]
         chart = Choice(CHART.key, CHART.default, offered)
-        panel = _PANELS[chart.segments("Chart", label_visibility="collapsed", wrap=True)]
-        show_panel(panel(comparison, length, shown))
+        labels = dict(zip(offered, offered, strict=True))
+        chosen = chart.labelled(st.pills, "Chart", labels, label_visibility="collapsed")
+        show_panel(_PANELS[chosen](comparison, length, shown))
     with st.container(horizontal=True):
         offer_table("Table (CSV)", lambda: wording.caught_columns(comparison), "comparison.csv")
         offer("Every figure (JSON)", lambda: json.dumps(comparison).encode(), "comparison.json")
