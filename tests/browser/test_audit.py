@@ -15,7 +15,9 @@ def upload(page, name, content):
 def test_every_view_shows_the_simulated_study(app, visit):
     page = visit(f"{app.url}/audit")
     expect(page.get_by_text("Tosser H has trials that look made up")).to_be_visible()
-    page.get_by_role("button", name="Details").first.click()
+    details = page.get_by_role("button", name="Details")
+    expect(details).to_have_count(4)  # They may be drawn in any order.
+    details.first.click()
     expect(page.get_by_text("The least coin-like is Tosser C")).to_be_visible()
     for view, last_words in {
         "Duplicates": "swapped back",
