@@ -35,6 +35,15 @@ def score(run_cli, flips):
     return json.loads(run_cli("score", flips, "--round", "--json")[1])[0]
 
 
+def test_leaving_takes_along_the_sheets_that_were_read(app, visit):
+    teacher = start_from_paper(visit, app, "A secret half")
+    form = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Student A " + b"HTTH" * 8}
+    teacher.locator("input[type=file]").set_input_files(form)
+    expect(button(teacher, "Add 1 sheet")).to_be_visible()
+    go_through(teacher, "Done", "Start the reveal", "The detector's guesses")
+    expect(teacher.get_by_text("Student A").first).to_be_visible()
+
+
 def test_sheets_of_unknown_truth_reach_the_reveal_with_names(app, visit, run_cli):
     sheets = {f"Student {n}": deal(str(n), 20) for n in range(1, 5)}
     sheets |= {"Student 5": FAKE, "*Six*": "HHT" * 7, "Student 7": "H" * 20}

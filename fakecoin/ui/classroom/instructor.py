@@ -77,11 +77,12 @@ def _show_paper_screen(instructor: Instructor, room: Room, entries: Sequence[Ent
     with st.container(horizontal=True, vertical_alignment="center"):
         st.badge(plain(room.label), color="gray")
         st.space("stretch")
-        st.button(
-            "Done: to the room", type="primary", on_click=links.go_to, args=("teach", room.code)
-        )
+        is_done = st.button("Done: to the room", type="primary")
     with st.container(key="stage-paper"):
-        paper_screen(instructor, room, entries)
+        paper_screen(instructor, room, entries, is_done=is_done)
+    if is_done:
+        links.go_to("teach", room.code)
+        st.rerun()
 
 
 def _show_controls(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:

@@ -24,7 +24,10 @@ _TRUTHS = {"Not known yet": Task.UNKNOWN, "Made up": Task.FAKE, "Tossed": Task.T
 _PAIR_TRUTHS = {"Not known yet": Task.UNKNOWN, "A is made up": Task.FAKE, "B is": Task.TOSS}
 
 
-def paper_screen(instructor: Instructor, room: Room, entries: Sequence[Entry]) -> None:
+def paper_screen(
+    instructor: Instructor, room: Room, entries: Sequence[Entry], *, is_done: bool
+) -> None:
+    """A teacher who ``is_done`` is leaving, and takes the sheets that have been read along."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("From paper or a form", anchor=False)
         st.download_button(
@@ -46,8 +49,8 @@ def paper_screen(instructor: Instructor, room: Room, entries: Sequence[Entry]) -
         if entries:
             st.html(progress(room, entries))
     with reading, reporting_errors():
-        st.subheader("Upload or paste them", anchor=False)
-        _read_files(instructor, room)
+        st.subheader("Read a form or a list", anchor=False)
+        _read_files(instructor, room, is_done)
 
 
 def _key_in(instructor: Instructor, room: Room) -> None:
@@ -80,7 +83,7 @@ def _key_in(instructor: Instructor, room: Room) -> None:
     add_script(Path(__file__).with_name("paper.js"))
 
 
-def _read_files(instructor: Instructor, room: Room) -> None:
+def _read_files(instructor: Instructor, room: Room, is_done: bool) -> None:
     uploads = Uploads("class", read_sequences, owner=room.code)
     offer = st.container()  # Above the account of the files, which fills a screen.
     if room.pairs:
@@ -96,12 +99,13 @@ def _read_files(instructor: Instructor, room: Room) -> None:
         st.markdown(plain(sheets_summary(room, sheets)))
         if not room.pairs and set(Counter(sheet.name for sheet in sheets).values()) == {2}:
             st.warning("Each name has two sequences. To judge them as pairs, open a room of Pairs.")
-        if st.button(f"Add {counted(len(sheets), 'sheet')} to the room", type="primary"):
+        if st.button(f"Add {counted(len(sheets), 'sheet')} to the room", type="primary") or is_done:
             added = len(hand_in(instructor, sheets))
             known = f" It had {len(sheets) - added} already." if added < len(sheets) else ""
             st.session_state[_NOTICE] = "read", f"Added {counted(added, 'sheet')}.{known}"
             uploads.remove(*(name for name in uploads.files if name not in uploads.faulty))
-            st.rerun()
+            if not is_done:
+                st.rerun()
 
 
 def _show_notice(place: str) -> None:
