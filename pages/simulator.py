@@ -3,7 +3,6 @@ import streamlit as st
 from fakecoin.simulate.experiment import Experiment, run
 from fakecoin.ui.charts import preload_charts
 from fakecoin.ui.copy_button import copy_button
-from fakecoin.ui.filter.settings import simulator_address
 from fakecoin.ui.frame import add_style, page
 from fakecoin.ui.linked import check_link
 from fakecoin.ui.simulator import STYLE, controls
@@ -31,9 +30,6 @@ with page("Simulator", "Build a faker"):
             experiment = Experiment(settings.source(), flips, seed)
             with result:
                 show_sequence(settings, run(experiment).batch)
-                # In a new tab: within this one, Streamlit drops this page's settings on the way.
-                address = simulator_address(st.query_params.to_dict())
-                st.link_button("Watch the filter follow these flips ↗", address, type="tertiary")
             show_view(settings, experiment)
     controls.load_solver()
     preload_charts()

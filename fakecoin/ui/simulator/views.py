@@ -15,6 +15,7 @@ from fakecoin.simulate.experiment import SEQUENCES, Experiment, Simulation, mean
 from fakecoin.simulate.runs import expected_runs_at_least, usual_longest_run
 from fakecoin.ui import handoff
 from fakecoin.ui.charts import show_chart
+from fakecoin.ui.filter.settings import simulator_address
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.linked import Choice
 from fakecoin.ui.simulator.controls import reseed
@@ -164,14 +165,16 @@ def show_sequence(settings: Settings, batch: Flips) -> None:
 
         return sequences_to_csv(named())
 
+    st.caption(
+        f"Simulated: {flips.sum()} heads, {count_switches(flips)} switches, "
+        f"longest run {longest_run(flips)}."
+    )
     with st.container(key="take-away", horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"Simulated: {flips.sum()} heads, {count_switches(flips)} switches, "
-            f"longest run {longest_run(flips)}.",
-            width="stretch",
-        )
         if st.button("Open in the game", type="tertiary", icon=":material/play_arrow:"):
             handoff.open_in_game(flips)
+        # In a new tab: within this one, Streamlit drops this page's settings on the way.
+        address = simulator_address(st.query_params.to_dict())
+        st.link_button("Watch the filter", address, type="tertiary", icon=":material/open_in_new:")
         if st.button("Send to Compare", type="tertiary", icon=":material/balance:"):
             handoff.open_in_compare(f"{title} (simulated)", named())
         st.download_button(
