@@ -150,6 +150,8 @@ def test_a_plot_is_split_by_any_column_and_keeps_names_as_text(frame):
         (lambda: fc.plot(fc.score(FAKE), "switch_rate"), "choose from p_faker"),
         (lambda: fc.plot(fc.score(FAKE), by="age"), "no column 'age'"),
         (lambda: fc.analyse(SAMPLES / "counts.csv").plot("tails"), "same_side"),
+        (lambda: fc.analyse(SAMPLES / "counts.csv", priors="published"), "take Priors"),
+        (lambda: fc.analyse(SAMPLES / "counts.csv", leave_out=["A"]), "left_out"),
     ],
 )
 def test_bad_input_is_named(call, message):
@@ -190,3 +192,8 @@ def test_results_print_briefly_become_frames_and_draw_the_pages_figures():
     for chart, panel in comparison_panels.CHARTS.items():
         assert comparison.plot(chart) == panel(comparison, "50", ["learned", "varga"]).figure
     assert fc.trace(FAKE).plot().data[0].y[-1] == pytest.approx(fc.judge(FAKE).p_faker)
+
+
+def test_one_name_to_leave_out_is_a_name_and_not_its_letters():
+    counts = pd.DataFrame({"tosser": ["A", "B", "AB"], "same_side": 50, "tosses": 100})
+    assert fc.analyse(counts, left_out="AB").to_frame()["Tosser"].tolist() == ["A", "B"]

@@ -3,9 +3,9 @@
 import io
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -23,12 +23,14 @@ from fakecoin.study import analysis
 from fakecoin.study.audit import checks, findings
 from fakecoin.study.counts import NATURAL_GROUPING, Grouping, Outcome
 from fakecoin.study.data import Study
+from fakecoin.study.priors import Priors
 from fakecoin.study.verdict import verdict
 
 Tosses: TypeAlias = "Study | files.StudyReading | Readables"
 
 _MOST_LINES = 6
 _DEFAULTS = ReadOptions()
+_PRIORS = "priors", "estimate_priors", "thesis_priors"
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,9 +86,19 @@ def read_study(data: Readables, options: ReadOptions = _DEFAULTS) -> StudyReadin
     return StudyReading(**vars(_read(files.read_study, data, options)))
 
 
-def analyse(tosses: Tosses, **settings: Any) -> Analysis:
-    """The evidence for a same-side bias, and its size. ``settings`` are those of ``Analysis``."""
-    return Analysis(_study(tosses), **settings)
+def analyse(tosses: Tosses, *, left_out: str | Iterable[str] = (), **priors: Priors) -> Analysis:
+    """The evidence for a same-side bias, and its size, without the tossers ``left_out``.
+
+    ``priors``, ``estimate_priors`` and ``thesis_priors`` replace those of ``Analysis``.
+    """
+    for name, value in priors.items():
+        if name not in _PRIORS or not isinstance(value, Priors):
+            raise InputError(
+                f"Cannot use {name}={value!r}. The settings are left_out, which takes names, and "
+                f"{', '.join(_PRIORS)}, which take Priors from fakecoin.study.priors."
+            )
+    names = (left_out,) if isinstance(left_out, str) else tuple(left_out)
+    return Analysis(_study(tosses), left_out=names, **priors)
 
 
 def audit(tosses: Tosses, recoded: "Readables | None" = None) -> Audit:
