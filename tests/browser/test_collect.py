@@ -59,6 +59,11 @@ def test_a_study_from_an_empty_start_equals_a_count_made_separately(app, visit):
     button(researcher, "Open a study room").click()
     expect(researcher.get_by_role("heading", name="*Spring* <b>study</b>")).to_be_visible()
     code = researcher.url[-6:]
+    expect(button(researcher, "Copy the invitation link")).to_be_visible()
+    expect(button(researcher, "Copy the secret link")).to_be_hidden()
+    button(researcher, "Save the key").click()
+    assert f"teach={code}#key=" in downloaded(researcher, "Download the room's key")
+    researcher.keyboard.press("Escape")
     tossed = [
         ("Tosser A", "1 euro", "h", "hhtxthtt" * 15),
         ("Tosser A", "Quarter", "t", "tthxh"),

@@ -49,7 +49,6 @@ def owner_screen(code: str) -> None:
         room, brief = owner.room(), owner.brief()
         st.html(tag("h1", "collect-title", brief.title))
         _show_controls(owner, room)
-        # The invitation comes first, so that it is not the secret link that tossers are sent.
         joining, progress = st.columns([1, 2], gap="medium")
         with joining:
             _invite(room)
@@ -59,7 +58,9 @@ def owner_screen(code: str) -> None:
                     "**Keep a copy of the room's key,** as a browser may forget it within a week. "
                     "It opens everyone's tosses, so do not send it to tossers."
                 )
-                offer_the_key(owner, key="owner")
+                # A click away, so that the only link in view is the one for tossers.
+                with st.popover("Save the key", icon=":material/key:"):
+                    offer_the_key(owner, key="owner")
             _show_progress(owner, brief)
 
 
