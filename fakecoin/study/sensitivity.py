@@ -9,7 +9,7 @@ import numpy as np
 from fakecoin.progress import Progress, ignore, tracked
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import FROM_HEADS, FROM_TAILS, Counts
-from fakecoin.study.evidence import Claim, Evidence, weigh_evidence
+from fakecoin.study.evidence import Evidence, weigh_evidence
 from fakecoin.study.priors import Priors
 
 EXPECTED_BIASES = (0.001, 0.002, 0.004, 0.007, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.2)
@@ -37,18 +37,21 @@ def quick_priors(analysis: Analysis, counts: Counts) -> Priors:
     matter. They all stay if most tosses start on one face: a bias to it then looks like a
     same-side bias.
     """
-    priors, evidence = analysis.priors, analysis.evidence
-    if _matters(evidence, "coins") or not _starts_are_balanced(counts):
-        return priors
-    heads = priors.heads if _matters(evidence, "coins", "heads") else None
-    return replace(priors, coins=None, heads=heads)
+    priors = analysis.priors
+    if _starts_are_balanced(counts):
+        for coins, heads in (None, None), (None, priors.heads), (priors.coins, None):
+            fewer = replace(priors, coins=coins, heads=heads)
+            if _will_do(analysis.evidence, fewer):
+                return fewer
+    return priors
 
 
-def _matters(evidence: Evidence, *claims: Claim) -> bool:
-    """Whether the whole study supports the claims, or they move its same-side evidence."""
-    without = evidence.among(lambda model: model.isdisjoint(claims))
+def _will_do(evidence: Evidence, priors: Priors) -> bool:
+    """Whether what these priors leave out has little support, and hardly moves the result."""
+    left_out = [claim for claim in evidence.claims if not getattr(priors, claim)]
+    without = evidence.among(lambda model: model.isdisjoint(left_out))
     move = abs(without.for_any("same_side") - evidence.for_any("same_side"))
-    return evidence.for_any(*claims) > _MODERATE or move > _NEGLIGIBLE
+    return move < _NEGLIGIBLE and all(evidence.for_any(claim) < _MODERATE for claim in left_out)
 
 
 def _starts_are_balanced(counts: Counts) -> bool:
