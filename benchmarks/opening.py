@@ -1,12 +1,10 @@
-"""How long the app takes to start, the commands to answer, and each page to open.
+"""How long the app takes to start and each page to open.
 
 A page is open when its script has finished and its charts are drawn. It is reached by the
 navigation bar, from the game or from the first page of its group: on a server that has never run
 it, by a second visitor, and by that one again.
 """
 
-import subprocess
-import sys
 import tempfile
 import time
 
@@ -25,15 +23,6 @@ DRAWN = """(name) => {
     && !all("[data-stale=true], [data-testid=stSkeleton]").some((node) => node.checkVisibility())
     && all("[data-testid=stPlotlyChart]").every((chart) => chart.querySelector(".main-svg"));
 }"""
-COMMANDS = [
-    ["score", "HTTHHTHTTH" * 10],
-    ["score", "HTTHHTHTTH" * 10, "--method", "paper"],
-    ["simulate", "--flips", "200"],
-    ["tosses", "tests/samples/trials.csv"],
-    ["audit", "tests/samples/trials.csv"],
-    ["benchmark"],
-    ["reproduce"],
-]
 
 
 def seconds_to_open(browser, url, name, visits):
@@ -61,14 +50,6 @@ def seconds_to_open(browser, url, name, visits):
 
 
 def main():
-    for command in COMMANDS:
-        started = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "fakecoin", *command], check=True, capture_output=True
-        )
-        shown = " ".join(word[:24] for word in command)
-        print(f"fakecoin {shown}: {time.perf_counter() - started:.2f} s")
-
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         page = browser.new_page(**LAPTOP)
         started = time.perf_counter()
