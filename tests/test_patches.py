@@ -1,9 +1,11 @@
 """Each patch changes what its library does. Where it no longer does, or need not, a test fails."""
 
 import asyncio
+import inspect
 import json
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from unittest import mock
@@ -12,7 +14,9 @@ import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
@@ -145,6 +149,29 @@ def test_memory_that_a_thread_has_freed_goes_back_to_the_system():
         for how in ("unpatched", "patched")
     )
     assert patched < 10 < 30 < unpatched
+
+
+def test_polls_are_skipped_during_a_run_and_while_the_server_is_behind(monkeypatch):
+    served = []
+    monkeypatch.setattr(AppSession, "request_rerun", AppSession.request_rerun)
+    monkeypatch.setattr(patches, "_request_rerun", lambda _, state: served.append(state.page_name))
+    patches._let_polls_give_way()
+    assert "self._scriptrunner = ScriptRunner(" in inspect.getsource(AppSession)
+
+    def ask(name, *, is_poll=True, runner=None):
+        state = ClientState(page_name=name, is_auto_rerun=is_poll)
+        AppSession.request_rerun(SimpleNamespace(_scriptrunner=runner), state)
+
+    async def serve():
+        ask("idle")
+        ask("running", runner=object())
+        time.sleep(3 * patches.BEHIND_SECONDS)
+        await asyncio.sleep(0)
+        ask("behind")
+        ask("a click", is_poll=False, runner=object())
+
+    asyncio.run(serve())
+    assert served == ["idle", "a click"]
 
 
 def test_a_fragment_leaves_a_finished_page_whole(monkeypatch):

@@ -3,19 +3,23 @@
 Each has a test that fails when the library changes, most of them in tests/test_patches.py.
 """
 
+import asyncio
 import ctypes
 import gc
 import os
 import platform
 import re
 import sys
+import time
 from pathlib import Path
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import config, file_util, net_util
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -23,6 +27,8 @@ from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowe
 from threadpoolctl import threadpool_limits
 
 SWITCH_SECONDS = 0.0002
+BEHIND_SECONDS = 0.1
+"""A server that takes longer than this to get round its connections is behind."""
 OPEN_FILES = 10_240
 """The most that macOS grants."""
 
@@ -30,6 +36,7 @@ _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _FRONT_END = Path(file_util.get_static_dir())
 _clear_queue = ForwardMsgQueue.clear
+_request_rerun = AppSession.request_rerun
 
 
 def apply() -> None:
@@ -37,6 +44,7 @@ def apply() -> None:
     _never_look_up_the_public_address()
     _keep_uploads_off_the_disk()
     _send_a_finished_page_whole()
+    _let_polls_give_way()
     _hide_error_details()
     _use_one_blas_thread()
     _let_the_heaps_shrink()
@@ -110,6 +118,27 @@ def _send_a_finished_page_whole() -> None:
         _clear_queue(queue, retain_lifecycle_msgs, fragment_ids_this_run)
 
     ForwardMsgQueue.clear = clear  # type: ignore[method-assign, assignment]
+
+
+def _let_polls_give_way() -> None:
+    # A hall of waiting phones would keep a busy server from the flips and votes of the others. And
+    # a poll that meets the end of its session's run makes Streamlit drop what that run has drawn.
+    # Skipping one loses nothing: the browser's timer sends the next.
+    behind_until = 0.0
+
+    def note_delay(asked_at: float) -> None:
+        nonlocal behind_until
+        if (delay := time.monotonic() - asked_at) > BEHIND_SECONDS:
+            behind_until = time.monotonic() + delay
+
+    def request_rerun(session: AppSession, client_state: ClientState | None) -> None:
+        if client_state and client_state.is_auto_rerun:
+            asyncio.get_running_loop().call_soon(note_delay, time.monotonic())
+            if session._scriptrunner or time.monotonic() < behind_until:
+                return
+        _request_rerun(session, client_state)
+
+    AppSession.request_rerun = request_rerun  # type: ignore[method-assign, assignment]
 
 
 def _hide_error_details() -> None:

@@ -1,6 +1,5 @@
 """The process's one database, and keeping a screen in step with it."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -33,16 +32,12 @@ def visitor_address() -> str:
 
 def redraw_when(changed: Callable[[], bool], *, every: float) -> None:
     """Ask ``changed`` every so many seconds. Polling is what lets any process serve any room."""
-    drawn_at: float | None = None
+    is_drawn = False
 
     @st.fragment(run_every=every)
     def watch() -> None:
-        if drawn_at is None:
-            return
-        # An early poll crossed the last drawing on its way, and Streamlit may then drop that.
-        crossed = time.monotonic() - drawn_at < every / 2
         try:
-            if crossed or changed():
+            if is_drawn and changed():
                 st.rerun()
         except NoSuchRoomError:
             st.rerun()
@@ -50,7 +45,7 @@ def redraw_when(changed: Callable[[], bool], *, every: float) -> None:
             pass  # The screen stays as it is, so that a student can carry on.
 
     watch()
-    drawn_at = time.monotonic()
+    is_drawn = True
 
 
 @contextmanager
