@@ -170,7 +170,8 @@ def test_polls_are_skipped_during_a_run_and_while_the_server_is_behind(monkeypat
         ask("behind")
         ask("a click", is_poll=False, runner=object())
 
-    asyncio.run(serve())
+    with ThreadPoolExecutor() as apart:  # Playwright may have a loop running in this thread.
+        apart.submit(asyncio.run, serve()).result()
     assert served == ["idle", "a click"]
 
 

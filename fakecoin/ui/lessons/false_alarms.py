@@ -32,8 +32,8 @@ def caught_so_guilty(place: Place) -> bool:
     with right:
         moral(
             "It clears 95% of honest students, so an accusation sounds 95% sure.",
-            "But a small share of many can outnumber most of a few. Bayes' rule weighs the "
-            "evidence by how common fakers are.",
+            "But when fakers are rare, most of those caught are honest. Bayes' rule allows for "
+            "how common fakers are.",
         )
         hall = Hall.with_fakers(pick_size("Fakers in the hall", (4, _FAKERS, 100, 500), _FAKERS))
     with title:
