@@ -19,6 +19,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
@@ -173,6 +174,18 @@ def test_polls_are_skipped_during_a_run_and_while_the_server_is_behind(monkeypat
     with ThreadPoolExecutor() as apart:  # Playwright may have a loop running in this thread.
         apart.submit(asyncio.run, serve()).result()
     assert served == ["idle", "a click"]
+
+
+def test_two_runs_of_a_session_share_one_lock(monkeypatch):
+    def count_locks():
+        first, second = SessionState(), SessionState()
+        runs = [SafeSessionState(state, lambda: None) for state in (first, first, second)]
+        return len({run._lock for run in runs})
+
+    monkeypatch.setattr(SafeSessionState, "__init__", patches._guard_state)
+    assert count_locks() == 3
+    patches._give_a_session_one_lock()
+    assert count_locks() == 2
 
 
 def test_a_fragment_leaves_a_finished_page_whole(monkeypatch):

@@ -37,7 +37,7 @@ MAX_PATH_FLIPS = 5_000_000
 """How many flips in all may be drawn with their paths."""
 
 # Drifting fakers go in batches that fit the processor's cache.
-_BATCH_PATHS, _BATCH_STEPS = 384, 64
+_BATCH_PATHS, _BATCH_STEPS = 384, 32
 _SEEDED_WINDOWS = 2**17
 """Paths with this many windows between them draw their random numbers together."""
 

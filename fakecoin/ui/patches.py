@@ -10,8 +10,11 @@ import os
 import platform
 import re
 import sys
+import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import streamlit as st
 from starlette.datastructures import Headers
@@ -23,6 +26,7 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 from threadpoolctl import threadpool_limits
 
@@ -37,6 +41,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _FRONT_END = Path(file_util.get_static_dir())
 _clear_queue = ForwardMsgQueue.clear
 _request_rerun = AppSession.request_rerun
+_guard_state = SafeSessionState.__init__
 
 
 def apply() -> None:
@@ -45,6 +50,7 @@ def apply() -> None:
     _keep_uploads_off_the_disk()
     _send_a_finished_page_whole()
     _let_polls_give_way()
+    _give_a_session_one_lock()
     _hide_error_details()
     _use_one_blas_thread()
     _let_the_heaps_shrink()
@@ -139,6 +145,20 @@ def _let_polls_give_way() -> None:
         _request_rerun(session, client_state)
 
     AppSession.request_rerun = request_rerun  # type: ignore[method-assign, assignment]
+
+
+def _give_a_session_one_lock() -> None:
+    # A new run starts while the last is still stopping. Each would guard their shared state with a
+    # lock of its own, and one could die of "dictionary changed size during iteration".
+    locks: WeakValueDictionary[int, threading.RLock] = WeakValueDictionary()
+
+    def guard(
+        own: SafeSessionState, state: SessionState, yield_callback: Callable[[], None]
+    ) -> None:
+        _guard_state(own, state, yield_callback)
+        object.__setattr__(own, "_lock", locks.setdefault(id(state), own._lock))
+
+    SafeSessionState.__init__ = guard  # type: ignore[method-assign, assignment]
 
 
 def _hide_error_details() -> None:
