@@ -15,7 +15,8 @@ from tests.server import AppServer
 
 PLAYABLE = "[data-testid=flip-pad][data-p-faker='0.5']"
 READING_SECONDS = 1.5
-RESULT = "(words) => document.body.textContent.includes(words)"
+RESULT = """(words) => [document.body, ...document.querySelectorAll(".stBidiComponent *")]
+  .some((node) => (node.shadowRoot ?? node).textContent.includes(words))"""
 DRAWN = """(name) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   return document.title.startsWith(name)
