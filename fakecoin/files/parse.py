@@ -132,22 +132,27 @@ class _Records:
         return whole.ravel("C" if self.layout.shape is Shape.TOSSES else "F")
 
     def _cells(self, role: Role) -> Ints:
-        body, at = self.table.body, self.layout.positions[role]
-        codes = body.codes[at].astype(np.int64)
-        is_name = role in _NAMES or (role is Role.TRIAL and self.layout.shape is Shape.TOSSES)
-        is_blank = (codes == 0) & (self.layout.blanks == "above")
-        # A name in two columns is blank only if both are.
-        is_copied = is_blank if len(codes) == self.blocks else is_blank.all(axis=0, keepdims=True)
-        if is_name and not self.layout.is_export and words.DITTO in body.values(at[0]):
-            is_copied = is_copied | np.array([text == words.DITTO for text in body.texts])[codes]
-        if is_name and is_copied.any():
-            above = np.maximum.accumulate(~is_copied * np.arange(len(body)), axis=1)
-            written, codes = codes, np.take_along_axis(codes, above, axis=1)
-            if len(lines := body.lines[(codes != written).any(axis=0)]):
-                self.log.remark(f"A blank {role} was taken to be the one above", lines)
+        codes = self.table.body.codes[self.layout.positions[role]].astype(np.int64)
+        if role in _NAMES or (role is Role.TRIAL and self.layout.shape is Shape.TOSSES):
+            codes = self._filled_from_above(role, codes)
         if self.blocks == 1:
             return codes
         return self._flat(codes)[None] if len(codes) == self.blocks else codes[:, self.row]
+
+    def _filled_from_above(self, role: Role, codes: Ints) -> Ints:
+        body, layout = self.table.body, self.layout
+        is_blank = (codes == 0) & (layout.blanks == "above")
+        # A name in two columns is blank only if both are.
+        is_copied = is_blank if len(codes) == self.blocks else is_blank.all(axis=0, keepdims=True)
+        if not layout.is_export and words.DITTO in body.values(layout.positions[role][0]):
+            is_copied = is_copied | np.array([text == words.DITTO for text in body.texts])[codes]
+        if not is_copied.any():
+            return codes
+        above = np.maximum.accumulate(~is_copied * np.arange(len(body)), axis=1)
+        filled = np.take_along_axis(codes, above, axis=1)
+        if len(lines := body.lines[(filled != codes).any(axis=0)]):
+            self.log.remark(f"A blank {role} was taken to be the one above", lines)
+        return filled
 
     def texts(self, role: Role, records: Ints | slice = slice(None)) -> list[str]:
         parts = self.cells.get(role, self.blank)[:, records].tolist()
@@ -345,7 +350,7 @@ def _grouped(records: _Records, sizes: Ints) -> tuple[Ints, Mask]:
         numbers = cells[Role.TOSS_NUMBER][0][order]
         opens |= numbers == numbers[(numbers != 0).argmax()]
     elif layout.shape is Shape.TOSSES and _is_newest_first(records):
-        order = order[np.lexsort((-np.arange(len(order)), np.cumsum(opens)))]
+        order = order[_backwards(opens)]
         records.log.remark("The tosses were put in the order of their times")
     used, trials = order[sizes[order] > 0], np.cumsum(opens)[sizes[order] > 0]
     is_opening = np.diff(trials, prepend=0) != 0
@@ -374,7 +379,12 @@ def _by_toss_number(records: _Records, order: Ints, opens: Mask) -> Ints:
         question = "The toss numbers repeat and are out of order. Are the rows in the right order?"
         raise QuestionError(question, answers)
     records.log.remark("The tosses were put in the order of their numbers")
-    return ranked if gaps.all() else np.lexsort((-places, groups))
+    return ranked if gaps.all() else _backwards(opens)
+
+
+def _backwards(opens: Mask) -> Ints:
+    """The places that turn each group round."""
+    return np.lexsort((-np.arange(len(opens)), np.cumsum(opens)))
 
 
 def _is_newest_first(records: _Records) -> bool:
