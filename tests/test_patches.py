@@ -18,6 +18,9 @@ from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.media_file_storage import MediaFileStorageError
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
@@ -186,6 +189,28 @@ def test_two_runs_of_a_session_share_one_lock(monkeypatch):
     assert count_locks() == 3
     patches._give_a_session_one_lock()
     assert count_locks() == 2
+
+
+def test_a_download_outlasts_a_redraw_and_other_visitors_runs_but_not_for_ever(monkeypatch):
+    def download_on_a_busy_server():
+        storage = MemoryMediaFileStorage("/media")
+        manager = MediaFileManager(storage)
+        button = manager.add_deferred(lambda: b"HTTH", "text/csv", "1.0")
+        manager.clear_session_refs()
+        manager.remove_orphaned_files()
+        address = manager.execute_deferred(button)
+        for _ in range(3):
+            manager.remove_orphaned_files()
+        return storage.get_file(address.removeprefix("/media/")).content
+
+    monkeypatch.setattr(MediaFileManager, "_get_inactive_file_ids", patches._unused_files)
+    with pytest.raises(MediaFileStorageError):
+        download_on_a_busy_server()
+    patches._let_downloads_linger()
+    assert download_on_a_busy_server() == b"HTTH"
+    monkeypatch.setattr(patches, "DOWNLOAD_SECONDS", 0)
+    with pytest.raises(MediaFileStorageError):
+        download_on_a_busy_server()
 
 
 def test_a_fragment_leaves_a_finished_page_whole(monkeypatch):

@@ -24,6 +24,7 @@ from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState
@@ -33,6 +34,8 @@ from threadpoolctl import threadpool_limits
 SWITCH_SECONDS = 0.0002
 BEHIND_SECONDS = 0.1
 """A server that takes longer than this to get round its connections is behind."""
+DOWNLOAD_SECONDS = 60
+"""How long a download still works after its button was redrawn, or its file made."""
 OPEN_FILES = 10_240
 """The most that macOS grants."""
 
@@ -42,6 +45,7 @@ _FRONT_END = Path(file_util.get_static_dir())
 _clear_queue = ForwardMsgQueue.clear
 _request_rerun = AppSession.request_rerun
 _guard_state = SafeSessionState.__init__
+_unused_files = MediaFileManager._get_inactive_file_ids
 
 
 def apply() -> None:
@@ -51,6 +55,7 @@ def apply() -> None:
     _send_a_finished_page_whole()
     _let_polls_give_way()
     _give_a_session_one_lock()
+    _let_downloads_linger()
     _hide_error_details()
     _use_one_blas_thread()
     _let_the_heaps_shrink()
@@ -159,6 +164,26 @@ def _give_a_session_one_lock() -> None:
         object.__setattr__(own, "_lock", locks.setdefault(id(state), own._lock))
 
     SafeSessionState.__init__ = guard  # type: ignore[method-assign, assignment]
+
+
+def _let_downloads_linger() -> None:
+    # Each run gives a download button a new id, and the end of any visitor's run deletes old ids
+    # and files not yet fetched. A click would fail during a redraw, or in a busy class.
+    orphaned_at: dict[str, float] = {}
+
+    def unused_files(manager: MediaFileManager) -> set[str]:
+        nonlocal orphaned_at
+        now, sessions = time.monotonic(), manager._files_by_session_and_coord
+        sessions.pop("lingering", None)  # A session of our own, which uses the recent orphans.
+        orphans = {*manager._deferred_callables, *manager._file_metadata}
+        orphans.difference_update(*(files.values() for files in sessions.values()))
+        orphaned_at = {file: orphaned_at.get(file, now) for file in orphans}
+        sessions["lingering"] = {
+            file: file for file in orphans if now - orphaned_at[file] < DOWNLOAD_SECONDS
+        }
+        return _unused_files(manager)
+
+    MediaFileManager._get_inactive_file_ids = unused_files  # type: ignore[method-assign, assignment]
 
 
 def _hide_error_details() -> None:

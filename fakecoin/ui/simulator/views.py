@@ -18,6 +18,7 @@ from fakecoin.ui.charts import show_chart
 from fakecoin.ui.filter.settings import simulator_address
 from fakecoin.ui.jobs import heavy_job
 from fakecoin.ui.linked import Choice
+from fakecoin.ui.panels import offer
 from fakecoin.ui.simulator.controls import reseed
 from fakecoin.ui.simulator.settings import WITH_HABITS, Settings, describe, preset_title
 
@@ -177,12 +178,4 @@ def show_sequence(settings: Settings, batch: Flips) -> None:
         st.link_button("Watch the filter", address, type="tertiary", icon=":material/open_in_new:")
         if st.button("Send to Compare", type="tertiary", icon=":material/balance:"):
             handoff.open_in_compare(f"{title} (simulated)", named())
-        st.download_button(
-            f"Download {len(batch)} sequences",
-            as_csv,
-            "simulated-flips.csv",
-            "text/csv",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
+        offer(f"Download {len(batch)} sequences", as_csv, "simulated-flips.csv", type="tertiary")

@@ -14,6 +14,7 @@ from fakecoin.study.data import Study
 from fakecoin.study.simulated import simulated_study
 from fakecoin.ui import handoff, store
 from fakecoin.ui.jobs import heavy_job
+from fakecoin.ui.panels import offer
 from fakecoin.ui.record.notebook import OWN
 from fakecoin.ui.sitemap import PAGES
 from fakecoin.ui.text import plain
@@ -124,14 +125,7 @@ def _uploaded() -> ChosenStudy | None:
         "Drop in one file for each tosser, or one for the whole study."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download a template",
-            template_csv,
-            "tosses-template.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        offer("Download a template", template_csv, "tosses-template.csv")
         st.page_link(
             PAGES["Record"].script, label="No tosses yet? Record some", icon=":material/edit:"
         )
@@ -181,8 +175,8 @@ def _study_room(code: str) -> ChosenStudy | None:
 
 def _public() -> ChosenStudy | None:
     if not public_tosses.public_tosses_cached():
-        offer = st.empty()
-        with offer.container():
+        question = st.empty()
+        with question.container():
             st.markdown(
                 f"The tosses of {plain(public_tosses.CREDIT)} do not come with this app. "
                 "It can fetch a copy from GitHub, about 0.6 MB, and keep it for next time."
@@ -191,7 +185,7 @@ def _public() -> ChosenStudy | None:
                 return None
         with heavy_job("Downloading the tosses…"):
             _fetched()
-        offer.empty()
+        question.empty()
     return _fetched()
 
 
