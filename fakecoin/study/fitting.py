@@ -6,13 +6,13 @@ Either bias may have a mean, and may differ around it between tossers or between
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
 
 from fakecoin.errors import InputError
-from fakecoin.flips import Floats
+from fakecoin.flips import Floats, Ints
 from fakecoin.study.counts import Counts, Grouping, Outcome
 from fakecoin.study.laplace import Effect, LogisticModel, Mean, Mixture
 from fakecoin.study.lattice import Integral, integrate
@@ -74,15 +74,12 @@ class Fitter:
 
     def __init__(self, counts: Counts) -> None:
         require_feasible(counts)
-        self._merged = cache(counts.merged)
+        self._rows = cache(partial(_rows, counts))
         self._peaks: dict[object, float] = {}
 
     def fit(self, means: Mapping[Outcome, RatePrior], spreads: Mapping[Split, SpreadPrior]) -> Fit:
-        groupings = {grouping for _, grouping in spreads}
-        counts = self._merged(tossers="tossers" in groupings, coins="coins" in groupings)
-        batch, known = np.nonzero(counts.table.sum(axis=2))
-        rows = counts.table[batch, known].astype(float)
-        hits, tosses = rows[:, 0], rows.sum(axis=1)
+        groupings = frozenset(grouping for _, grouping in spreads)
+        counts, batch, known, hits, tosses = self._rows(groupings)
         outcomes = [outcome for outcome in _SIGNS if outcome in means]
         effects = [
             Effect(
@@ -102,11 +99,16 @@ class Fitter:
         # The unit is where the prior, or the best-known group, starts to notice a spread.
         units = np.minimum(scales / 2, 2 / np.sqrt(most_tosses))
 
+        top = -np.inf
+
         def log_integrand(point: Floats) -> float:
+            nonlocal top
             values = units * np.sinh(point)
             log_prior = sum(map(SpreadPrior.log_density, spreads.values(), values))
-            log_slope = float(np.log(units * np.cosh(point)).sum())
-            return model.log_evidence(values) + log_prior + log_slope
+            log_prior += float(np.log(units * np.cosh(point)).sum())
+            height = model.log_evidence(values, best=top - log_prior) + log_prior
+            top = max(top, height)
+            return height
 
         # Lopsided tosses raise a second peak, far from the prior's.
         keys = [(*means.items(), *spread) for spread in spreads.items()]
@@ -122,6 +124,16 @@ class Fitter:
         if len(spreads) == 1:
             self._peaks[keys[0]] = units[0] * np.sinh(integral.points[integral.shares.argmax(), 0])
         return Fit(model, outcomes, list(spreads), integral, units)
+
+
+def _rows(
+    counts: Counts, groupings: frozenset[Grouping]
+) -> tuple[Counts, Ints, Ints, Floats, Floats]:
+    """The counts by these groupings; and each row's batch, what is known, hits and tosses."""
+    counts = counts.merged(tossers="tossers" in groupings, coins="coins" in groupings)
+    batch, known = np.nonzero(counts.table.sum(axis=2))
+    hits, misses = counts.table[batch, known].astype(float).T
+    return counts, batch, known, hits, hits + misses
 
 
 def _rough_spread(hits: Floats, tosses: Floats) -> float:

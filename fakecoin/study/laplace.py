@@ -27,6 +27,8 @@ from fakecoin.study.priors import EXCEPTION_VARIANCE, RatePrior
 _TRUSTED_AVERAGE_MOVE = 0.02
 _TRUSTED_LONGEST_MOVE = 0.15
 _TRUSTED_ERROR = 0.005
+_ERROR_BY_DEPTH = 0.001
+"""Spreads far less probable than the best add nothing, so they may err by this share of the gap."""
 
 _DENSE_SIZE = 100_000
 """Up to this many entries, a dense design matrix is as quick as a sparse one."""
@@ -137,16 +139,17 @@ class LogisticModel:
         self._chances = np.array([1 - chance, chance])
         self._own = self._own_likelihoods() if chance.any() else None
 
-    def log_evidence(self, spreads: Floats) -> float:
-        """The log probability of the tosses, given the standard deviation of each effect."""
+    def log_evidence(self, spreads: Floats, best: float) -> float:
+        """The log probability of the tosses, given the standard deviation of each effect.
+
+        ``best`` is the value that would make these spreads the most probable so far.
+        """
         variances, precision = self._priors(spreads)
-        fit = self._settled(precision)
-        corrections = self._series_correction(precision) + self._mean_corrections(fit)
-        if self._own:
-            information, score = self._given_the_rest(fit, precision)
-            mixed = _weigh(information, score, variances, self._chances)[0]
-            corrections += (mixed - _log_integrals(information, score, 1 / precision)).sum()
-        return fit.log_evidence + corrections
+        fit = self._settled(precision, error=math.inf)
+        rough = self._corrected(fit, variances, precision)
+        if self._is_trusted(fit, max(_TRUSTED_ERROR, _ERROR_BY_DEPTH * (best - rough))):
+            return rough
+        return self._corrected(self._settled(precision), variances, precision)
 
     def posteriors(self, spreads: Floats) -> list[Mixture]:
         """That of each mean, and then those of each effect's groups, with their mean added."""
@@ -171,6 +174,14 @@ class LogisticModel:
             shared = ((fit.axes[part] + fit.axes[size + mean]) ** 2).sum(axis=1)
             mixtures.append(Mixture(weights[:, part], centres, (own + borrowed)[:, part] + shared))
         return mixtures
+
+    def _corrected(self, fit: _Gaussian, variances: Floats, precision: Floats) -> float:
+        corrections = self._series_correction(fit, precision) + self._mean_corrections(fit)
+        if self._own:
+            information, score = self._given_the_rest(fit, precision)
+            mixed = _weigh(information, score, variances, self._chances)[0]
+            corrections += (mixed - _log_integrals(information, score, 1 / precision)).sum()
+        return fit.log_evidence + corrections
 
     def _skew(self, fit: _Gaussian, effect_variances: Floats) -> Floats:
         """From the mode to the posterior mean, to first order in the third derivatives."""
@@ -210,8 +221,8 @@ class LogisticModel:
         information = self._expansion.second[: self._size]
         return information, (information + precision) * fit.mode[: self._size]
 
-    def _settled(self, precision: Floats) -> _Gaussian:
-        while not self._is_trusted(fit := self._fit(precision)):
+    def _settled(self, precision: Floats, error: float = _TRUSTED_ERROR) -> _Gaussian:
+        while not self._is_trusted(fit := self._fit(precision), error):
             move = fit.mode - self._expansion.centre
             # With this damping a Newton step on a logistic likelihood always goes uphill.
             reach = np.abs(self._logits(move)).max()
@@ -290,21 +301,23 @@ class LogisticModel:
         log_evidence = at.value + (height + volume) / 2 + special.log_ndtr(-cut)
         return _Gaussian(mode, float(log_evidence - self._log_normaliser), axes, cut, effects)
 
-    def _is_trusted(self, fit: _Gaussian) -> bool:
+    def _is_trusted(self, fit: _Gaussian, error: float) -> bool:
         at = self._expansion
         move = np.abs(fit.mode - at.centre)
         return bool(
             move.max(initial=0) <= _TRUSTED_LONGEST_MOVE
             and at.second @ move**2 <= at.second.sum() * _TRUSTED_AVERAGE_MOVE**2
-            and (np.abs(at.third) + at.second * move) @ move**3 / 6 <= _TRUSTED_ERROR
+            and (np.abs(at.third) + at.second * move) @ move**3 / 6 <= error
         )
 
-    def _series_correction(self, precision: Floats) -> float:
+    def _series_correction(self, fit: _Gaussian, precision: Floats) -> float:
         """The second-order term of Laplace's series for each effect, given the others."""
         at, size = self._expansion, len(precision)
         variance = 1 / (at.second[:size] + precision)
         terms = (5 / 24 * at.third[:size] ** 2 * variance - at.fourth[:size] / 8) * variance**2
-        return float(_LARGEST_TERM * np.tanh(terms / _LARGEST_TERM).sum())
+        # The curvature was measured at the expansion's centre, and belongs at the mode.
+        moved = (at.third[:size] * variance) @ (fit.mode - at.centre)[:size] / 2
+        return float(_LARGEST_TERM * np.tanh(terms / _LARGEST_TERM).sum() - moved)
 
     def _mean_corrections(self, fit: _Gaussian) -> float:
         means = fit.axes.shape[1]

@@ -7,7 +7,7 @@ import pytest
 from scipy import special, stats
 
 from fakecoin.errors import InputError
-from fakecoin.study import crossed
+from fakecoin.study import crossed, laplace
 from fakecoin.study.analysis import Analysis
 from fakecoin.study.counts import count
 from fakecoin.study.data import Study, Tally
@@ -120,6 +120,14 @@ def test_the_short_cut_for_many_coins_changes_nothing(monkeypatch, coins_each, f
     monkeypatch.setattr(crossed, "NARROW_BLOCK", 1000)
     assert quick == pytest.approx(log_evidence(study), abs=0.001)
     assert rates == pytest.approx(estimates(study), abs=1e-4)
+
+
+def test_reusing_an_expansion_changes_no_evidence_of_hundreds_of_tossers(monkeypatch):
+    hits = np.random.default_rng(0).binomial(7000, np.linspace(0.485, 0.535, 500))
+    study = same_side_study(*((each, 7000) for each in hits))
+    quick = log_evidence(study)
+    monkeypatch.setattr(laplace, "_TRUSTED_LONGEST_MOVE", 1e-5)
+    assert quick == pytest.approx(log_evidence(study), abs=0.005)
 
 
 def test_the_thesis_treats_tossers_and_coins_alike():
