@@ -124,6 +124,8 @@ def test_tosses_left_on_a_device_arrive_on_a_later_day_or_after_a_reopening(line
         expect_connection(phone, connected=False)
         touch(phone, {0: heads})
         expect_flips(phone, "TTH")
+        expect(phone.get_by_text("No connection")).to_be_in_viewport(ratio=1)
+        assert phone.get_by_text("No connection").bounding_box()["y"] > heads[1]
         phone.evaluate(AGE_THE_SITTINGS)
         phone.goto("about:blank")
     phone.goto(f"{line.url}/record")
