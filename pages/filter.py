@@ -7,7 +7,7 @@ with page("Filter"):
     add_style(views.STYLE)
     check_link(settings.CONTROLS)
     choices = controls.choose()
-    load_plotly()
     views.show_stage(choices)
+    load_plotly()
     views.offer_practice(choices.detector)
     views.show_experiment(choices.detector)

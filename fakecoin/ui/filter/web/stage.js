@@ -164,10 +164,11 @@ class Stage {
   draw(frame = this.frames.get(this.step)) {
     const { parts, root, charts, step } = this;
     this.drawPlace();
-    if (!frame || !charts || frame === this.drawn) return;
+    // The opening words need no frame, which may come only after Plotly has held up the browser.
     if (this.playing) setText(parts.sentence, this.about);
     else if (this.ended) parts.sentence.replaceChildren(this.about, " ", element("b", "", "Press Play."));
-    else parts.sentence.replaceChildren(element("b", "", `${frame.stage}. `), frame.sentence);
+    if (!frame || !charts || frame === this.drawn) return;
+    if (!this.playing && !this.ended) parts.sentence.replaceChildren(element("b", "", `${frame.stage}. `), frame.sentence);
     parts.classes.querySelectorAll("b").forEach((share, at) => setText(share, frame.classes[at]));
     // The page fetches Plotly for a chart of Streamlit's, which may still be on its way.
     if (!window.Plotly) return void setTimeout(() => root.isConnected && this.draw(), 50);
