@@ -50,6 +50,18 @@ def test_files_are_explained_corrected_and_kept_across_pages(app, visit):
     expect(corrected).to_be_visible()
 
 
+def test_many_files_leave_the_verdict_on_the_screen(app, visit):
+    page = visit(f"{app.url}/study?data=upload")
+    files = [SAMPLES / name for name in ("trials.csv", "counts.csv", "no-start-side.csv")]
+    page.locator("input[type=file]").set_input_files(files)
+    expect(page.locator(".st-key-verdict h3")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("1 file worth a look")).to_be_visible()
+    page.get_by_text("Check or correct them").click()
+    page.get_by_role("button", name="All started heads up").click()
+    expect(page.get_by_text("1 file worth a look")).to_be_hidden()
+    expect(page.get_by_text("See how a file was read")).to_be_visible()
+
+
 def test_a_kept_file_is_not_read_if_it_comes_back_changed_or_too_large(app, visit):
     page = visit(f"{app.url}/study?data=upload")
     page.locator("input[type=file]").set_input_files(SAMPLES / "trials.csv")

@@ -18,6 +18,7 @@ from fakecoin.ui.uploads.corrections import (
     settings_form,
 )
 from fakecoin.ui.uploads.stored import AnyReading, Uploads, take_files
+from fakecoin.wording import counted
 
 _PROBLEMS_SHOWN = 3
 _REMARKS_SHOWN = 5
@@ -40,8 +41,9 @@ def upload_panel(
         st.caption(f"Also left out, and shown once these are settled: {plain(waiting[:1000])}")
     if read:
         with st.container(border=True, key=f"{uploads.key}-accounts"):
-            _accounts(uploads, read, has_starts)
-            merge_form(uploads, names_in(read))
+            if len(read) == 1 or _asks_for_accounts(uploads, read):
+                _accounts(uploads, read, has_starts)
+                merge_form(uploads, names_in(read))
     return reading
 
 
@@ -58,20 +60,29 @@ def _problem(uploads: Uploads[Any], account: Account, has_starts: bool) -> None:
         _actions(uploads, account, has_starts)
 
 
+def _asks_for_accounts(uploads: Uploads[Any], accounts: list[Account]) -> bool:
+    """Many files get one line at first, which leaves their result on the screen."""
+    total = sum(account.tosses for account in accounts)
+    line = f"**{len(accounts):,} files read**: {total:,} {accounts[0].unit} kept"
+    if doubtful := sum(bool(cautions(account)) for account in accounts):
+        line += f" :orange-badge[{counted(doubtful, 'file')} worth a look]"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(line)
+        is_open = st.toggle("Check or correct them", key=f"{uploads.key}-checking")
+        st.button(
+            "Remove all",
+            key=f"{uploads.key}-remove-all",
+            type="tertiary",
+            on_click=uploads.remove,
+            args=tuple(uploads.files),
+        )
+    return is_open
+
+
 def _accounts(uploads: Uploads[Any], accounts: list[Account], has_starts: bool) -> None:
     accounts = sorted(accounts, key=lambda account: not cautions(account))
     account = accounts[0]
     if len(accounts) > 1:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            total = sum(account.tosses for account in accounts)
-            st.markdown(f"**{len(accounts):,} files read**: {total:,} {account.unit} kept")
-            st.button(
-                "Remove all",
-                key=f"{uploads.key}-remove-all",
-                type="tertiary",
-                on_click=uploads.remove,
-                args=tuple(uploads.files),
-            )
         _overview(accounts)
         by_name = {account.file: account for account in accounts}
         account = by_name[
