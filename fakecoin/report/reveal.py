@@ -1,10 +1,13 @@
 """The reveal of a class: its slides, its plot, a student's own verdict, and the class's record."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import groupby
+from operator import itemgetter
 from statistics import median_high
 from typing import Any
 
@@ -37,6 +40,8 @@ from fakecoin.wording import chance_text, counted
 
 LARGE_CLASS = 40
 """More names than this need the whole screen."""
+PAGE_OF_NAMES = 70
+"""More than this on one screen cannot be read from the back of a hall."""
 MEDALS = ("1st", "2nd", "3rd")
 MAX_PLACES = 9
 TOP_RUN = 14
@@ -73,7 +78,8 @@ class Slide:
     """The guesses or the truth."""
 
     heading: Markup
-    names: Markup
+    pages: list[Markup]
+    """Of names."""
     note: str
     """How far the detector can be trusted."""
     is_large: bool
@@ -122,7 +128,7 @@ def guesses_slide(results: Sequence[Result], *, truth: bool) -> Slide:
         for guess, look in _GUESSES.items()
     }
     honest = [result for result in known if truth and not result.faked]
-    return Slide(top, _groups(groups, is_large), _by_chance(len(results), honest), is_large)
+    return Slide(top, _pages(groups, is_large), _by_chance(len(results), honest), is_large)
 
 
 def pairs_slide(pairs: Sequence[PairResult], *, truth: bool) -> Slide:
@@ -147,7 +153,7 @@ def pairs_slide(pairs: Sequence[PairResult], *, truth: bool) -> Slide:
         "On {people} people it had never seen, against real tosses, it picked right "
         "{value:.0%} of the time at {flips} flips (95% interval {low:.0%} to {high:.0%})."
     )
-    return Slide(top, _groups(groups, is_large), note.format(flips=flips, **measured), is_large)
+    return Slide(top, _pages(groups, is_large), note.format(flips=flips, **measured), is_large)
 
 
 def _score(right: int, known: int, everyone: int, detail: str) -> Markup:
@@ -179,17 +185,23 @@ def _pair_name(pair: PairResult, *, truth: bool) -> _Name:
     return pair.nickname, "turns fake wrong", "fooled it"
 
 
-def _groups(groups: dict[tuple[str, str], list[_Name]], is_large: bool) -> Markup:
+def _pages(groups: dict[tuple[str, str], list[_Name]], is_large: bool) -> list[Markup]:
+    """As few as will do, and about equally full."""
+    names = [(group, name) for group, members in groups.items() for name in members]
+    size = math.ceil(len(names) / math.ceil(len(names) / PAGE_OF_NAMES))
+    return [_page(names[at : at + size], is_large) for at in range(0, len(names), size)]
+
+
+def _page(names: Sequence[tuple[tuple[str, str], _Name]], is_large: bool) -> Markup:
     # When each name appears in the slide's animation, from 0 to 1.
-    turns = iter(np.linspace(0, 1, sum(map(len, groups.values()))))
+    turns = iter(np.linspace(0, 1, len(names)))
     sections = []
-    for (title, meaning), names in groups.items():
+    for (title, meaning), members in groupby(names, key=itemgetter(0)):
         chips = [
             tag("li", style, tag("bdi", "", name), tag("small", "", label), turn=next(turns))
-            for name, style, label in names
+            for _, (name, style, label) in members
         ]
-        if chips:
-            sections += [tag("h3", "", title, tag("small", "", meaning)), roster(chips)]
+        sections += [tag("h3", "", title, tag("small", "", meaning)), roster(chips)]
     return tag("div", f"class-groups class-fit {'crowd' if is_large else ''}", *sections)
 
 

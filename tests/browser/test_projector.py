@@ -1,5 +1,7 @@
 """Nothing on a slide or in a lesson is cut off, on any usual projector."""
 
+import math
+
 import pytest
 from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect
@@ -71,7 +73,15 @@ def test_every_slide_fits(app, visit, instructor, students, pairs, least):
         if step == "The truth":
             page.keyboard.press("a")
         button(page, step).click()
-    expect(page.locator("li.turns bdi")).to_have_count(students)
+    pages, names = math.ceil(students / 70), set()
+    for number in range(1, pages + 1):
+        expect(page.locator("li.turns").first).to_be_visible()
+        if pages > 1:
+            expect(button(page, f"({number} of {pages})")).to_be_visible()
+            expect_to_fit(page, 0.026)
+        names |= set(page.locator("li.turns bdi").all_inner_texts())
+        page.keyboard.press("m")
+    assert len(names) == students
     for step in ["The best fakers", "Shared habits", "Download as CSV"]:
         expect(button(page, step)).to_be_visible()
         expect_to_fit(page, least)

@@ -1,5 +1,6 @@
 """The reveal, one slide a step."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -69,16 +70,26 @@ def _show_guesses(room: Room, results: Sequence[Result]) -> None:
         slide = slides.guesses_slide(results, truth=truth)
     st.html(slide.heading)
     shows_plot = st.session_state.get("plot at") is room.stage
+    turned, pages = st.session_state.setdefault("pages turned", Counter()), len(slide.pages)
+    page = turned[room.code, room.stage] % pages
     if not slide.is_large:
         with st.container(key="plot-and-names", horizontal=True, gap="medium"):
             _show_plot(room, results)
-            st.html(slide.names)
+            st.html(slide.pages[page])
     elif shows_plot:
         _show_plot(room, results)
     else:
-        st.html(slide.names)
+        st.html(slide.pages[page])
     with st.container(key="note", horizontal=True, vertical_alignment="center"):
         st.html(tag("p", "class-note", slide.note))
+        if pages > 1 and not shows_plot:
+            st.button(
+                f"More names ({page + 1} of {pages})",
+                key="more-names",
+                shortcut="M",
+                on_click=turned.update,
+                args=([(room.code, room.stage)],),
+            )
         if slide.is_large and st.button("Names" if shows_plot else "Plot", shortcut="P"):
             st.session_state["plot at"] = None if shows_plot else room.stage
             st.rerun()
