@@ -42,6 +42,7 @@ _OPTIONS = {
     "titles": ("ROLE", "What the titles of columns side by side name."),
     "sheets": ("ROLE", "What the names of a workbook's sheets name."),
     "header": ("LINE", "The line of the headings, 'none', or 'side' for the first column."),
+    "lines": ("WAY", "Whether the lines under one name run on, as one sequence."),
     "blanks": ("MEANING", "What a blank name or coin means."),
     "marks": ("MEANING", "What the mark in 1.000 sets apart."),
     "dates": ("ORDER", "How to read 05/03/2024."),

@@ -12,6 +12,7 @@ import numpy as np
 from fakecoin.errors import InputError
 from fakecoin.files.account import Account, QuestionError, quoted
 from fakecoin.files.layout import (
+    NONE,
     TALLY_ROLES,
     TICK_ROLES,
     Doubt,
@@ -30,6 +31,7 @@ _BEYOND_CHANCE = 30
 """Two of a thousand trials of so many tosses are alike in one study of two thousand."""
 _TELLING_TRIALS = 12
 """So many first tosses all land as they started in 1 file of 4,000."""
+_OF_A_TRIAL = Role.TRIAL, Role.LABEL, Role.START
 _DIGITS_KEPT = 15
 _ROUNDED = re.compile(rf"1(?=0*1)[01]{{{_DIGITS_KEPT - 1}}}0{{10,}}")
 _COPY = re.compile(r"( \(\d+\)| - copy| copy( \d+)?)+$", re.IGNORECASE)
@@ -94,6 +96,10 @@ def check_file(file: ReadFile, *, for_study: bool) -> None:
             _list_unused(file, parsed)
             _check_variety(file, parsed, trials)
             _check_starts(parsed, trials if for_study else [])
+            if for_study:
+                _check_for_one_too_many(file, parsed, trials)
+            else:
+                _check_for_wrapping(parsed, trials)
         elif parsed.entries and not parsed.layout.is_export:
             _check_totals(file, parsed)
             _check_counts(file, parsed)
@@ -180,6 +186,43 @@ def _check_starts(parsed: Parsed, trials: list[Trial]) -> None:
             rules = {"it is the start": StartRule.INCLUDED, "it is a toss": StartRule.CHAINED}
             raise _which_rule(f"{finding}. Is the first letter the start, or a toss?", rules)
         log.remark(f"{finding}: check that the first letter is a toss")
+
+
+def _check_for_one_too_many(file: ReadFile, parsed: Parsed, trials: list[Trial]) -> None:
+    """People toss in round numbers. Of 101 letters, or of 2, the first may be the start."""
+    layout, length = parsed.layout, len(trials[0].landings)
+    is_open = layout.start == StartRule.FILE and Role.SEQUENCE in layout.columns
+    is_open &= not {Role.START, Role.SAME_SIDE} & {*layout.columns, *file.options.columns}
+    is_odd = length == 2 or (length > 1 and length % 10 == 1)
+    if is_open and is_odd and len(trials) > 1 and all(len(t.landings) == length for t in trials):
+        answers = {
+            "it is the start": ReadOptions(start=StartRule.INCLUDED),
+            "it is a toss": ReadOptions(columns={Role.START: NONE}),
+        }
+        question = f"Every trial has {length:,} letters. Is the first its start, or a toss?"
+        raise QuestionError(question, answers)
+
+
+def _check_for_wrapping(parsed: Parsed, trials: list[Trial]) -> None:
+    """Short lines of one length, several to a name, may be the rows of a grid on paper."""
+    layout, lengths = parsed.layout, defaultdict(list)
+    about = [at for role in _OF_A_TRIAL for at in layout.positions.get(role, [])]
+    is_told = layout.lines or any(parsed.table.headings[at] for at in about)
+    if is_told or layout.shape is Shape.TOSSES:
+        return
+    for trial in trials:
+        lengths[trial.tosser].append(len(trial.landings))
+    width = len(trials[0].landings)
+    widest, fewest = (20, 3) if trials[0].tosser else (12, 5)
+    if width <= widest and all(
+        len(own) >= fewest and set(own[:-1]) == {width} and own[-1] <= width
+        for own in lengths.values()
+    ):
+        answers = {
+            "the lines run on": ReadOptions(lines="joined"),
+            "each is a sequence": ReadOptions(lines="apart"),
+        }
+        raise QuestionError(f"Do the lines of {width} flips run on, as one sequence?", answers)
 
 
 def _which_rule(question: str, rules: dict[str, StartRule]) -> QuestionError:

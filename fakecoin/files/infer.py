@@ -164,6 +164,7 @@ def _starts(roles: Roles, found: _Found) -> _Found:
     seen = [text.lower() for text, _ in columns[0].values.most_common(2)]
     is_said = "start_sides" in found or found.get("start") in (StartRule.HEADS, StartRule.TAILS)
     is_plain = not seen or any(words.side_named(text) is not None for text in seen)
+    is_plain |= columns[0].kind is Kind.RUN
     if is_said or is_plain or not roles.for_study or roles.of.get(Role.KEY_HEADS):
         return {}
     legend = words.legend_in(columns[0].heading)

@@ -150,6 +150,7 @@ CHOICES: dict[str, Iterable[str]] = {
     "start": StartRule,
     "shape": Shape,
     "trials_in": Direction,
+    "lines": ("joined", "apart"),
     "blanks": ("above", "empty"),
     "marks": ("thousands", "decimals"),
     "dates": ("day-first", "month-first"),
@@ -172,6 +173,7 @@ class ReadOptions:
     titles: Role | None = None
     sheets: Role | None = None
     header: str = ""
+    lines: str = ""
     blanks: str = ""
     marks: str = ""
     dates: str = ""

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, repeat
+from itertools import chain, count, pairwise, repeat
 from pathlib import Path, PurePath
 from statistics import median_high
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -300,6 +300,8 @@ def _with_separators(lines: Sequence[str]) -> int:
 
 def _separator(lines: Sequence[str], options: ReadOptions) -> str:
     lines = [re.sub('"[^"]*"', "quoted", line) for line in lines]
+    if _are_numbered(lines):
+        return " "
     flips = [line for line in lines if _ONLY_FLIPS.fullmatch(line)]
     others = [line for line in lines if line not in flips]
     if options.trials_in != Direction.COLUMNS and flips and not _with_separators(others):
@@ -327,6 +329,13 @@ def _separator(lines: Sequence[str], options: ReadOptions) -> str:
     if 2 * best < len(lines) and (narrow_grid or spaced):
         return " "
     return next((mark for mark in splits if splits[mark] > 0.6 * best), ",")
+
+
+def _are_numbered(lines: Sequence[str]) -> bool:
+    """Whether lines begin with a count and a space. Its 0, 1 and 10 would pass for flips."""
+    numbers = [int(found[0]) for line in lines if (found := re.match(r"\d{1,6}(?= )", line))]
+    is_rising = all(b - a == 1 for a, b in pairwise(numbers))
+    return len(numbers) == len(lines) > 2 and is_rising and not _with_separators(lines)
 
 
 def _leaves_a_record(line: str, mark: str) -> bool:

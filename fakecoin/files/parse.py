@@ -46,6 +46,10 @@ _WHOLES = {Shape.PERCENTAGES: 100, Shape.SHARES: 1}
 _ALWAYS = {StartRule.HEADS: HEADS, StartRule.TAILS: TAILS}
 _NAMES = Role.TOSSER, Role.COIN, Role.DATASET
 _ABOUT = Role.TOSSER, Role.COIN, Role.TRIAL, Role.DATASET, Role.LABEL
+_LINE_MARKS = Role.TRIAL, Role.DATASET
+"""What "3" or "21-30" at the head of a line is taken for."""
+_VERDICTS = Role.SAME_SIDE, Role.OTHER_SIDE
+_LANDINGS = Role.HEADS, Role.TAILS
 # Where a pair of counts goes in a tally, by the side on which those tosses started.
 _HOMES = {
     (Role.SAME_SIDE, HEADS): (Role.HEADS_FROM_HEADS, Role.TAILS_FROM_HEADS),
@@ -154,6 +158,13 @@ class _Records:
             self.log.remark(f"A blank {role} was taken to be the one above", lines)
         return filled
 
+    def heading(self, role: Role) -> str:
+        return " ".join(self.table.headings[at] for at in self.layout.positions.get(role, []))
+
+    def has_runs(self, role: Role) -> bool:
+        kinds = self.table.body.kinds[self.layout.positions.get(role, []), :200]
+        return words.most(kinds.ravel() == Kind.RUN)
+
     def texts(self, role: Role, records: Ints | slice = slice(None)) -> list[str]:
         parts = self.cells.get(role, self.blank)[:, records].tolist()
         texts = [list(map(self.words.__getitem__, part)) for part in parts]
@@ -228,6 +239,7 @@ class _Records:
 
     def ticked(self, one: Role, zero: Role) -> _Sides | None:
         """From a column that marks the ones, a column that marks the zeros, or both."""
+        one = Role.SEQUENCE if one is Role.HEADS and Role.SEQUENCE in self.cells else one
         found = {role: self.sides(role) for role in (one, zero) if role in self.cells}
         if zero not in found:
             return found.get(one)
@@ -280,9 +292,7 @@ def _aligned(sides: _Sides | None, sizes: Ints) -> Flips:
 
 def _trials(records: _Records, *, for_study: bool) -> list[ParsedItem]:
     layout = records.layout
-    heads = Role.SEQUENCE if Role.SEQUENCE in records.cells else Role.HEADS
-    landed = records.ticked(heads, Role.TAILS)
-    judged = records.ticked(Role.SAME_SIDE, Role.OTHER_SIDE) if for_study else None
+    landed, judged = records.ticked(*_LANDINGS), records.ticked(*_VERDICTS) if for_study else None
     sizes = np.max(
         [records.blank[0], *(sides.sizes for sides in (landed, judged) if sides)], axis=0
     )
@@ -298,14 +308,17 @@ def _trials(records: _Records, *, for_study: bool) -> list[ParsedItem]:
     offsets = np.cumsum(counts) - counts
     edges = np.append(offsets[is_opening], counts.sum())
     require_at_most(0 if for_study else np.diff(edges).max(), MAX_FLIPS, "flips in one sequence")
-    landings, verdicts = _aligned(landed, sizes), _aligned(judged, sizes)
+    order: Ints | slice = slice(None)
     if (np.diff(used) < 0).any():  # Tossers took turns.
         order = np.repeat((np.cumsum(sizes) - sizes)[used] - offsets, counts) + np.arange(edges[-1])
-        landings, verdicts = landings[order], verdicts[order]
+    landings, verdicts = _aligned(landed, sizes)[order], _aligned(judged, sizes)[order]
 
     starts = np.full_like(landings, _BLANK if for_study else UNKNOWN)
     if for_study:
-        starts[offsets] = _given_starts(records, sizes)[used]
+        if records.has_runs(Role.START):
+            starts = _aligned(records.sides(Role.START), sizes)[order]
+        else:
+            starts[offsets] = _given_starts(records, sizes)[used]
         starts = _starts(records, starts, landings, edges)
     same_side = same_side_of(starts, landings)
     if judged:
@@ -339,7 +352,11 @@ def _grouped(records: _Records, sizes: Ints) -> tuple[Ints, Mask]:
     layout, cells = records.layout, records.cells
     is_part = (sizes == 1) & (Role.START in cells and len(layout.outcomes) == 1)
     is_part = sizes < words.LONG_RUN if layout.shape is Shape.TOSSES else is_part
-    keys = [part for role in _ABOUT if role in cells for part in cells[role]]
+    about = [role for role in _ABOUT if role in cells]
+    if layout.lines == "joined":
+        is_part = np.ones_like(is_part)
+        about = [role for role in about if role not in _LINE_MARKS or records.heading(role)]
+    keys = [part for role in about for part in cells[role]]
     block = records.blank[0] if Role.TOSS_NUMBER in cells else records.block
     firsts, groups = _distinct([block, *keys])
     leaders = np.where(is_part, firsts[groups], np.arange(len(sizes)))
@@ -429,10 +446,7 @@ def _starts(records: _Records, given: Flips, landings: Flips, edges: Ints) -> Fl
 
 
 def _labels(records: _Records, labels: list[str], lines: list[int]) -> list[bool | None]:
-    heading = " ".join(
-        records.table.headings[at] for at in records.layout.positions.get(Role.LABEL, [])
-    )
-    meanings = {label: words.is_fake(label, heading) for label in set(labels)}
+    meanings = {label: words.is_fake(label, records.heading(Role.LABEL)) for label in set(labels)}
     for label, line in zip(labels, lines, strict=True) if any(meanings) else ():
         if label and meanings[label] is None:
             records.log.remark(f"The label {quoted(label)} is neither real nor fake", [line])
@@ -484,7 +498,8 @@ def _tallies(records: _Records) -> Iterator[ParsedItem]:
     roles = [role for split in splits for role in split] or [Role.FREQUENCY, *TALLY_ROLES]
     cells = {role: records.texts(role) for role in roles if role in layout.columns}
     starts = [_ALWAYS.get(layout.start, max(side, UNKNOWN)) for side in records.starts().tolist()]
-    sides = records.sides(Role.SEQUENCE) if Role.FREQUENCY in cells else None
+    pair = _VERDICTS if layout.columns.keys() & _VERDICTS else _LANDINGS
+    sides = records.ticked(*pair) if Role.FREQUENCY in cells else None
     landings = _aligned(sides, np.ones_like(records.row))
     so_far: dict[tuple[str, str, int], list[int]] = {}
     for at, key in enumerate(zip(*map(records.texts, _ABOUT[:2]), starts, strict=True)):
@@ -495,11 +510,11 @@ def _tallies(records: _Records) -> Iterator[ParsedItem]:
             continue
         counts = _counts(records, row, line)
         if sides:
-            heads = int(landings[at]) * (tosses := counts[Role.FREQUENCY])
-            counts = {Role.HEADS: heads, Role.TAILS: tosses - heads}
+            ones = int(landings[at]) * (tosses := counts[Role.FREQUENCY])
+            counts = dict(zip(pair, (ones, tosses - ones), strict=True))
         if not _complete(counts, splits):
             raise InputError(f"On {log.place(line)}, the counts come to more than the tosses.")
-        for one, other in (Role.SAME_SIDE, Role.OTHER_SIDE), (Role.HEADS, Role.TAILS):
+        for one, other in _VERDICTS, _LANDINGS:
             if one in counts:
                 counts = dict(zip(_HOMES[one, key[2]], (counts[one], counts[other]), strict=True))
         own = [counts.get(role, 0) for role in TALLY_ROLES]

@@ -38,6 +38,8 @@ _NEVER_HOLDS = {
     Role.TOSSER: _NO_NAME,
     Role.DATE: ~Kind.DATE,
 }
+_OWNERS = Role.TOSSER, Role.COIN, Role.LABEL
+_NUMBERS = Role.TOSS_NUMBER, Role.TRIAL
 _COUNTED = [(Role.HEADS, Role.TAILS), (Role.HEADS, Role.TOSSES), (Role.SAME_SIDE, Role.TOSSES)]
 
 
@@ -183,7 +185,7 @@ class Roles:
         finally:
             self._by_headings(_ABOUT)
         if self.outcomes:
-            self._find_verdicts()
+            self._find_companion()
             self._find_numbers()
             self._by_content()
             self._ask_about_the_rest()
@@ -276,10 +278,10 @@ class Roles:
         series = defaultdict(list)
         free = [c for c in self._free if c.kind is not Kind.EMPTY]
         for column in free:
-            stem = re.sub(r"[\d\W_]+", " ", column.heading).strip()
+            stem = words.stem_of_series(column.heading)
             is_numbered = re.search(r"\d", column.heading) and not column.kind & Kind.DATE
             is_about = _NEVER_TOSSES.intersection(column.named[:1]) and not is_numbered
-            is_name = words.role_of_titles(column.values) in (Role.TOSSER, Role.COIN, Role.LABEL)
+            is_name = words.role_of_titles(column.values) in _OWNERS
             is_name &= column.kind is not Kind.RUN
             if not (is_about and column.can_be(column.named[0])) and not is_name:
                 series[stem.lower() if is_numbered else column].append(column)
@@ -387,7 +389,10 @@ class Roles:
         ticks = {
             role: list(filter(_holds_marks, (said or found).get(role, []))) for role in TICK_ROLES
         }
-        has_totals = any(c.kind & Kind.NUMBER and not c.is_counter for c in found[Role.TOSSES])
+        totals = [c for c in found[Role.TOSSES] if c.kind & Kind.NUMBER and not c.is_counter]
+        # "Same side: yes, 52" says how often, where "Same side: 28 of 52" would count.
+        is_frequency = totals and Role.FREQUENCY in totals[0].named
+        has_totals = totals and not (is_frequency and sum(map(len, ticks.values())) == 1)
         if self.shape.lists_tosses if self.shape else any(ticks.values()) and not has_totals:
             self.of |= {role: columns for role, columns in ticks.items() if columns}
         elif not any(self._take_counts(found, shape) for shape in words.COUNTED_AS) and said:
@@ -410,25 +415,30 @@ class Roles:
         self.of, self.shape = self.of | counts, self.shape or (shape if counts else None)
         return bool(counts)
 
-    def _find_verdicts(self) -> None:
-        """Beside landings with no starts, a column may say whether each was on the same side."""
-        if self.shape is Shape.TOSSES and self.for_study and Role.START not in self.of:
+    def _find_companion(self) -> None:
+        """Beside the landings, a column may give each toss's start, or say if it was the same."""
+        if self.shape is Shape.TRIALS and self.outcomes[0].kind is Kind.RUN:
+            found = [c for c in self._free if Role.START in c.named and c.kind is Kind.RUN]
+            self.of = ({Role.START: found[:1]} if found else {}) | self.of
+        elif self.shape is Shape.TOSSES and self.for_study and Role.START not in self.of:
             found = [c for c in self._free if Role.SAME_SIDE in c.named and _holds_marks(c)]
             self.of = ({Role.SAME_SIDE: found[:1]} if found else {}) | self.of
 
     def _find_frequency(self) -> None:
         """Rows such as "Heads, 52" count a toss, where other rows list one."""
-        sides = self.of.get(Role.SEQUENCE, [])
-        if len(sides) == 1 and sides[0].kind & Kind.SIDES and not self.shape:
+        sides = self.outcomes
+        if len(sides) == 1 and not sides[0].kind & (Kind.RUN | Kind.SHORT_RUN) and not self.shape:
             numbers = [c for c in self._free if c.kind & Kind.NUMBER and not c.is_counter]
             numbers = [c for c in numbers if not _NEVER_TOSSES.intersection(c.named)]
-            rows = list(zip(*(c.head for c in self.columns[:100] if c not in numbers), strict=True))
-            named = [column for column in numbers if Role.FREQUENCY in column.named]
+            # What differs on every row, such as its number or time, says nothing about repeats.
+            about = [c for c in self.columns[:100] if c not in numbers + sides]
+            about = [column for column in about if not _is_unique([column])]
+            height, names = len(sides[0].head), set(zip(*(c.head for c in about), strict=True))
             # Each side has a row under the same names, or there are hardly any rows.
-            about = [c.head for c in self.columns[:100] if c not in numbers + sides]
-            is_paired = about and len(set(zip(*about, strict=True))) <= 0.6 * len(rows)
-            found = named or (numbers if len(rows) <= 4 or is_paired else [])
-            if found and len(set(rows)) == len(rows) and Role.FREQUENCY not in self.of:
+            is_paired = height <= 4 or 0 < len(names) <= 0.6 * height
+            found = [column for column in numbers if Role.FREQUENCY in column.named]
+            found = found or (numbers if is_paired else [])
+            if found and _is_unique(about + sides) and Role.FREQUENCY not in self.of:
                 if len(found) > 1:
                     raise _which([[column] for column in found], role=Role.FREQUENCY)
                 self.of[Role.FREQUENCY] = found
@@ -455,13 +465,15 @@ class Roles:
         if self.shape is not Shape.TOSSES:
             self._by_headings([Role.TRIAL] if self.shape is Shape.TRIALS else [])
             return
-        keys = self.of.get(Role.TOSSER, [])[:1]
-        found: dict[Role, list[Column]] = {Role.TRIAL: [], Role.TOSS_NUMBER: []}
+        keys = [c for role in _OWNERS for c in self.of.get(role, [])[:1]]
+        turns = self._taking_turns(keys)
+        keys += turns
+        found: dict[Role, list[Column]] = {Role.TRIAL: turns, Role.TOSS_NUMBER: []}
         has_both = any(
             Role.TOSS_NUMBER in c.named and Role.TRIAL not in c.named and c.kind & Kind.NUMERIC
             for c in self._free
         )
-        for column in self._free:
+        for column in (c for c in self._free if c not in keys):
             is_number = not column.heading and most(map(words.TOSS_NUMBER.fullmatch, column.values))
             if is_number or any(map(column.can_be, found.keys() & column.named)):
                 rows = list(zip(column.head, *(key.head for key in keys), strict=True))
@@ -482,6 +494,20 @@ class Roles:
             if columns and role not in self.of:
                 is_key = role is Role.TRIAL and len(self.outcomes) == 1
                 self.of[role] = columns if is_key else self._one_a_block(columns)
+
+    def _taking_turns(self, keys: list[Column]) -> list[Column]:
+        """A trial has each toss number once, so a column that makes them unique names the trial."""
+        numbers = [c for c in self._free if c.kind & Kind.NUMERIC]
+        number = next((c for role in _NUMBERS for c in numbers if role in c.named), None)
+        if not number or _is_unique([*keys, number]):
+            return []
+        is_sure = Role.TOSS_NUMBER in number.named  # Else another number may count the tosses.
+        found = [c for c in self._free if is_sure or c not in numbers or _names_trials(c)]
+        found = [c for c in found if len(c.values) < len(number.values) and not c.is_grouped]
+        found = [c for c in found if _is_unique([*keys, number, c])][:1]
+        if found and not _names_trials(found[0]):
+            self._ask_if(Role.TOSSER, found, "tell the people apart")
+        return found
 
     def _by_content(self) -> None:
         """For columns with no heading, or one that their content contradicts."""
@@ -569,6 +595,15 @@ def _best_counts(columns: list[Column], role: Role, shape: Shape) -> list[Column
     own = [column for column, way in ways.items() if way is shape]
     own = own or [c for c, way in ways.items() if role is Role.TOSSES and way is Shape.COUNTS]
     return [column for column in own if column.named] or own
+
+
+def _names_trials(column: Column) -> bool:
+    return Role.TRIAL in column.named or bool(words.CONDITION.fullmatch(column.heading))
+
+
+def _is_unique(columns: list[Column]) -> bool:
+    rows = list(zip(*(column.head for column in columns), strict=True))
+    return len(set(rows)) == len(rows)
 
 
 def _is_chained(starts: Column, landings: Column) -> bool:

@@ -314,6 +314,17 @@ def roles_hinted(heading: str) -> list[Role]:
     return roles_named(heading) or ([] if _NOT_OBSERVED.search(words) else hints)
 
 
+def stem_of_series(heading: str) -> str:
+    """What the columns of one sequence share: all but their numbers, except that of a trial.
+
+    >>> stem_of_series("Q2_17"), stem_of_series("round2_flip17"), stem_of_series("trial 17")
+    ('Q', 'round2 flip', 'trial')
+    """
+    trial = re.match(rf"(?i){_TRIAL}[ _.]?\d+(?=\D+\d)", heading)
+    end = trial.end() if trial else 0
+    return (heading[:end] + re.sub(r"[\d\W_]+", " ", heading[end:])).strip()
+
+
 def counted_as(text: str) -> Shape:
     return next((shape for shape, mark in COUNTED_AS.items() if mark.search(text)), Shape.COUNTS)
 

@@ -35,7 +35,7 @@ TOTALS = (
 )
 
 
-def flips_in(lines, **options):
+def flips_in(lines, /, **options):
     reading = read_sequences(as_file(lines), ReadOptions(**options))
     return sorted(to_text(sequence.flips) for sequence in reading.sequences)
 

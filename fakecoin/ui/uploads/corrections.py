@@ -89,6 +89,7 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     ),
     "titles": ("Their titles name", _TITLES),
     "sheets": ("The sheets name", _TITLES),
+    "lines": ("Lines under one name", {"joined": "Run on", "apart": "Each stand alone"}),
     "blanks": ("A blank name is", {"above": "The one above", "empty": "Not known"}),
     "dates": ("05/03 is", {"day-first": "5 March", "month-first": "May 3"}),
     "encoding": (
