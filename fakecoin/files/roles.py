@@ -393,10 +393,15 @@ class Roles:
         # "Same side: yes, 52" says how often, where "Same side: 28 of 52" would count.
         is_frequency = totals and Role.FREQUENCY in totals[0].named
         has_totals = totals and not (is_frequency and sum(map(len, ticks.values())) == 1)
-        if self.shape.lists_tosses if self.shape else any(ticks.values()) and not has_totals:
+        has_counts = has_totals or all(any(map(_counts, found[side])) for side in _COUNTED[0])
+        if self.shape.lists_tosses if self.shape else any(ticks.values()) and not has_counts:
             self.of |= {role: columns for role, columns in ticks.items() if columns}
         elif not any(self._take_counts(found, shape) for shape in words.COUNTED_AS) and said:
             raise self._which_counts()
+        for role in self.of.keys() & set(COUNT_ROLES) - said.keys():
+            # Blocks side by side repeat a heading. Two words for one thing are rivals.
+            if len({words.plain_words(c.heading) for c in self.of[role] if role in c.named}) > 1:
+                raise _which([[column] for column in self.of[role]], role=role)
         self.trials_in = Direction.COLUMNS if self.outcomes else self.trials_in
 
     def _take_counts(self, found: dict[Role, list[Column]], shape: Shape) -> bool:
@@ -436,7 +441,7 @@ class Roles:
             height, names = len(sides[0].head), set(zip(*(c.head for c in about), strict=True))
             # Each side has a row under the same names, or there are hardly any rows.
             is_paired = height <= 4 or 0 < len(names) <= 0.6 * height
-            found = [column for column in numbers if Role.FREQUENCY in column.named]
+            found = [c for c in numbers if Role.FREQUENCY in c.named and len(names) < height]
             found = found or (numbers if is_paired else [])
             if found and _is_unique(about + sides) and Role.FREQUENCY not in self.of:
                 if len(found) > 1:
@@ -475,6 +480,8 @@ class Roles:
         )
         for column in (c for c in self._free if c not in keys):
             is_number = not column.heading and most(map(words.TOSS_NUMBER.fullmatch, column.values))
+            if _holds_run_lengths(column, self.outcomes[0]):
+                continue
             if is_number or any(map(column.can_be, found.keys() & column.named)):
                 rows = list(zip(column.head, *(key.head for key in keys), strict=True))
                 own = [row[0] for row in rows if row[1:] == rows[0][1:] or not any(row[1:])]
@@ -589,6 +596,13 @@ def _holds_marks(column: Column) -> bool:
     return (column.is_ticked or is_in_letters) and not words.RUNNING.search(column.heading)
 
 
+def _counts(column: Column) -> bool:
+    """Whether it holds counts that are no running total."""
+    numbers = [int(text) for text in column.head if text.isdecimal() and len(text) < 10]
+    falls = any(0 < later < earlier for earlier, later in pairwise(numbers))
+    return column.kind is Kind.NUMBER and falls and 1 not in numbers
+
+
 def _best_counts(columns: list[Column], role: Role, shape: Shape) -> list[Column]:
     """Those that count in this way. The number of tosses may always be a plain count."""
     ways = {c: words.counted_as(c.heading + " ".join(c.values)) for c in columns if c.can_be(role)}
@@ -604,6 +618,13 @@ def _names_trials(column: Column) -> bool:
 def _is_unique(columns: list[Column]) -> bool:
     rows = list(zip(*(column.head for column in columns), strict=True))
     return len(set(rows)) == len(rows)
+
+
+def _holds_run_lengths(column: Column, tosses: Column) -> bool:
+    """Under "run" may stand the streak: it is 1 exactly where the side changes."""
+    steps = zip(column.head[1:], pairwise(tosses.head), strict=True)
+    signs = [(length == "1", before != side) for length, (before, side) in steps]
+    return sum(map(all, signs)) >= max(0.9 * sum(map(any, signs)), 8)
 
 
 def _is_chained(starts: Column, landings: Column) -> bool:

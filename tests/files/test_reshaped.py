@@ -1,13 +1,13 @@
 """The same tosses give the same result, or a question, however their table was reshaped."""
 
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, groupby, pairwise, product
 from textwrap import wrap
 
 import pytest
 
 from fakecoin.errors import InputError
 from fakecoin.files import ReadOptions, read_study
-from tests.files.made_up import read, totals_of
+from tests.files.made_up import described, read, totals_of
 from tests.files.test_kinds import A, B, bits, table
 from tests.files.test_sorted_and_printed import FRAME, TOTALS, TRIALS, flips_in
 
@@ -67,15 +67,47 @@ def test_counts_of_each_mark_for_a_side_are_added_up(heading, side, coded):
     assert totals_of(read_study(frame.value_counts().to_csv(), options).study)[:2] == TOTALS[:2]
 
 
-@pytest.mark.parametrize(
-    ("heading", "tosses"), [("outcome", B), ("outcome", bits(B)), ("same", bits(B, "yes", "no"))]
-)
-@pytest.mark.parametrize("first", ["toss", "time"])
-def test_a_running_total_beside_the_tosses_multiplies_nothing(first, heading, tosses):
-    marks = [n if first == "toss" else f"10:{n:02}" for n in range(1, 33)]
-    rows = zip(marks, tosses, accumulate(bits(B, 1, 0)), strict=True)
-    totals = totals_of(read(table([first, heading, "total"], *rows)).study)
-    assert (totals[0], totals[1] + totals[2]) == (32, 13)
+def streaks(sides):
+    return [n for _, run in groupby(sides) for n, _ in enumerate(run, 1)]
+
+
+BESIDE = {
+    "total": lambda sides: list(accumulate(side == sides[0] for side in sides)),
+    "n": lambda sides: [32] * len(sides),
+    "count": streaks,
+    "run": streaks,
+}
+TIMES = [f"10:{n:02}" for n in range(32)]
+TOSS_TABLES = {
+    "numbered": [("toss", "outcome"), *enumerate(B, 1)],
+    "timed": [("time", "outcome"), *zip(TIMES, bits(B), strict=True)],
+    "verdicts": [("toss", "same"), *enumerate(bits(B, "yes", "no"), 1)],
+    "two people": [
+        ("person", "toss", "outcome"),
+        *((name, *row) for name, own in (("Ab", A), ("Cd", B)) for row in enumerate(own, 1)),
+    ],
+}
+
+
+@pytest.mark.parametrize("heading", BESIDE)
+@pytest.mark.parametrize("layout", TOSS_TABLES)
+def test_sums_and_streaks_beside_the_tosses_change_nothing(layout, heading):
+    rows = TOSS_TABLES[layout]
+    cells = [heading, *map(int, BESIDE[heading]([row[-1] for row in rows[1:]]))]
+    wider = [(*row, cell) for row, cell in zip(rows, cells, strict=True)]
+    assert described(read(table(*wider)).study) == described(read(table(*rows)).study)
+
+
+def test_two_headings_for_one_count_are_not_added_up():
+    rows = [("Tosser A", 52, 52, 100), ("Tosser B", 47, 47, 100)]
+    with pytest.raises(InputError, match="Which holds the count of same side"):
+        read(table(["person", "same side", "success", "tosses"], *rows))
+
+
+def test_a_tick_beside_counts_does_not_take_their_place():
+    rows = [("Tosser A", 52, 48, 1), ("Tosser B", 47, 53, 0), ("Tosser C", 50, 50, 1)]
+    study = read(table(["name", "heads", "tails", "success"], *rows)).study
+    assert totals_of(study)[:2] == (300, 149)
 
 
 def test_a_run_of_starts_beside_a_run_of_landings():
