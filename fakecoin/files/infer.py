@@ -7,6 +7,7 @@ from typing import Any
 
 from fakecoin.files import words
 from fakecoin.files.account import QuestionError, quoted
+from fakecoin.files.columns import symbols_among
 from fakecoin.files.layout import (
     COUNT_ROLES,
     NONE,
@@ -17,7 +18,7 @@ from fakecoin.files.layout import (
     Shape,
     StartRule,
 )
-from fakecoin.files.roles import Roles, symbols_among
+from fakecoin.files.roles import Roles
 from fakecoin.files.words import Kind
 
 _Found = dict[str, Any]

@@ -2,17 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from enum import IntEnum, auto
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, permutations, takewhile
-
-import numpy as np
 
 from fakecoin.errors import InputError
 from fakecoin.files import words
 from fakecoin.files.account import QuestionError, ShownColumn, quoted
+from fakecoin.files.columns import Clue, Column, are_unique, clue_in, symbols_among
 from fakecoin.files.layout import (
     COUNT_ROLES,
     DOWN_THE_SIDE,
@@ -31,136 +27,9 @@ from fakecoin.files.words import Kind, most
 
 _ABOUT = [Role.LABEL, Role.DATE, Role.START, Role.TOSSER, Role.COIN, Role.DATASET, *VALID_ROLES]
 _NEVER_TOSSES = {*_ABOUT, Role.TRIAL, *KEY_ROLES} - {Role.COIN}
-_NO_NAME = Kind.SIDE_WORD | Kind.RUN | Kind.DATE
-_NEVER_HOLDS = {
-    **dict.fromkeys([Role.COIN, Role.TRIAL, Role.DATASET], _NO_NAME | Kind.SIDE),
-    **dict.fromkeys([Role.TOSS_NUMBER, *COUNT_ROLES], ~(Kind.NUMERIC | Kind.SHORT_RUN)),
-    Role.TOSSER: _NO_NAME,
-    Role.DATE: ~Kind.DATE,
-}
 _OWNERS = Role.TOSSER, Role.COIN, Role.LABEL
 _NUMBERS = Role.TOSS_NUMBER, Role.TRIAL
 _COUNTED = [(Role.HEADS, Role.TAILS), (Role.HEADS, Role.TOSSES), (Role.SAME_SIDE, Role.TOSSES)]
-
-
-class Clue(IntEnum):
-    """Why some columns may hold the tosses, from the weakest reason to the strongest."""
-
-    NONE = auto()
-    TWO_VALUES = auto()
-    SIDES = auto()
-    HEADING = auto()
-    SERIES = auto()
-    RUNS = auto()
-    HEADED_RUNS = auto()
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    table: Table
-    index: int
-    heading: str
-
-    @property
-    def named(self) -> list[Role]:
-        return words.roles_named(self.heading)
-
-    @property
-    def hinted(self) -> list[Role]:
-        return words.roles_hinted(self.heading)
-
-    @cached_property
-    def values(self) -> Counter[str]:
-        return self.table.body.values(self.index)
-
-    @cached_property
-    def head(self) -> list[str]:
-        """Its first cells, for where their order matters."""
-        return self.table.body.texts_of(self.table.body.codes[self.index, :400])
-
-    @cached_property
-    def kind(self) -> Kind:
-        """The commonest among its filled cells; but any run among tosses makes it runs."""
-        counts = np.bincount(self.table.body.kinds[self.index, :100_000], minlength=Kind.RUN + 1)
-        counts[Kind.EMPTY] = 0
-        usual = Kind(int(counts.argmax())) or Kind.EMPTY
-        return Kind.RUN if usual & Kind.TOSSES and counts[Kind.RUN] else usual
-
-    @property
-    def is_dense(self) -> bool:
-        return most(self.head)
-
-    @cached_property
-    def is_counter(self) -> bool:
-        numbers = [int(text) for text in self.head if text.isdecimal() and len(text) < 10]
-        is_rising = most(b - a == 1 for a, b in pairwise(numbers))
-        return is_rising and len(set(numbers)) >= min(3, len(self.head))
-
-    @property
-    def is_grouped(self) -> bool:
-        """Whether its values stand in long blocks."""
-        return 10 * sum(a != b for a, b in pairwise(self.head)) < len(self.head)
-
-    @property
-    def is_ticked(self) -> bool:
-        return self.values.total() * 0.1 > sum(
-            count for text, count in self.values.items() if text.lower() not in words.MARKS
-        )
-
-    @property
-    def name(self) -> str:
-        """For ``--column``: its heading where that is unmistakable, and otherwise its number."""
-        is_plain = re.fullmatch(r"[^\W\d][\w.]*", self.heading) and self.heading.lower() != NONE
-        is_unique = list(map(str.lower, self.table.headings)).count(self.heading.lower()) == 1
-        return self.heading if is_plain and is_unique else str(self.index + 1)
-
-    def __str__(self) -> str:
-        is_unique = self.heading and self.table.headings.count(self.heading) == 1
-        return quoted(self.heading) if is_unique else f"column {self.index + 1}"
-
-    def can_be(self, role: Role) -> bool:
-        """Whether its content allows the role."""
-        if role is Role.START:
-            is_coded = len(self.values) <= 3 and not self.kind & (Kind.COIN | Kind.DATE | Kind.RUN)
-            return bool(self.kind & (Kind.SIDES | Kind.LETTER)) or is_coded
-        if role in VALID_ROLES:
-            return self.is_ticked and not self.kind & Kind.NUMBER
-        if role is Role.SEQUENCE:
-            return _clue([self]) > Clue.NONE
-        if role is Role.LABEL and role not in self.named:
-            return most(words.is_fake(text, self.heading) is not None for text in self.values)
-        return not self.kind & _NEVER_HOLDS.get(role, 0)
-
-
-def symbols_among(columns: Sequence[Column]) -> Counter[str]:
-    values: Counter[str] = sum((column.values for column in columns[:50]), Counter())
-    symbols: Counter[str] = Counter()
-    for text, count in values.most_common(40):
-        symbols.update({s: n * count for s, n in Counter(words.symbols_in(text)).items()})
-    return symbols
-
-
-def _clue(columns: Sequence[Column]) -> Clue:
-    first = columns[0]
-    is_meant = Role.SEQUENCE in first.hinted[:1] or Role.SEQUENCE in first.named
-    if first.kind is Kind.RUN:
-        return Clue.HEADED_RUNS if is_meant or Role.LABEL in first.hinted else Clue.RUNS
-    symbols = symbols_among(columns)
-    for code in words.MISSING_CODES | {"x"} if len(symbols) > 2 else ():
-        del symbols[code]
-    # A series may also have a code of its own that pads it.
-    commonest = sum(count for _, count in symbols.most_common(2 if len(columns) < 5 else 3))
-    is_two_valued = symbols.total() > 2 and commonest >= 0.8 * symbols.total()
-    is_in_sides = first.kind & Kind.TOSSES and not first.kind & Kind.NUMBER
-    if not is_in_sides and (
-        not is_two_valued or first.kind is Kind.DATE or (first.is_counter and len(columns) < 3)
-    ):
-        return Clue.NONE
-    if len(columns) >= 5 or (len(columns) > 1 and is_meant):
-        return Clue.SERIES
-    if is_meant and not (Role.TOSSES in first.hinted and first.kind & Kind.NUMBER):
-        return Clue.HEADING
-    return Clue.SIDES if is_in_sides else Clue.TWO_VALUES
 
 
 class Roles:
@@ -252,7 +121,7 @@ class Roles:
     def _find_outcomes(self) -> None:
         is_open = not self.outcomes and Role.SEQUENCE not in self.of
         groups = self._groups() if is_open and (not self.shape or self.shape.lists_tosses) else []
-        best = max(map(_clue, groups), default=Clue.NONE)
+        best = max(map(clue_in, groups), default=Clue.NONE)
         if not self.of.get(Role.SEQUENCE) and best < Clue.HEADING:
             self._find_ticks_or_counts()
         if not self.outcomes and best > Clue.NONE:
@@ -287,7 +156,7 @@ class Roles:
                 series[stem.lower() if is_numbered else column].append(column)
         groups = [own for own in series.values() if Role.START not in own[0].named]
         stretch = self._unheaded_stretch([column for column in free if not column.heading])
-        if stretch and _clue(stretch) > Clue.NONE:
+        if stretch and clue_in(stretch) > Clue.NONE:
             groups = [group for group in groups if group[0] not in stretch[:100]] + [stretch]
         return groups + [[c] for c in free if c.kind is Kind.RUN and Role.START in c.named]
 
@@ -326,7 +195,7 @@ class Roles:
         is_sure |= not others or (first.kind is Kind.BIT and len(first.heading) <= 2)
         if len(found) == 1 and is_sure:
             return columns
-        if len(columns) == 2 and Role.START not in self.of and _is_chained(*columns):
+        if len(columns) == 2 and Role.START not in self.of and first.is_chained_to(columns[1]):
             self.of[Role.START] = [first]
             return columns[1:]
         symbols = {s for column in columns for s, _ in symbols_among([column]).most_common(2)}
@@ -387,13 +256,15 @@ class Roles:
                 found[role].append(column)
         said = {role: self.of[role] for role in COUNT_ROLES if self.of.get(role)}
         ticks = {
-            role: list(filter(_holds_marks, (said or found).get(role, []))) for role in TICK_ROLES
+            role: [c for c in (said or found).get(role, []) if c.holds_marks] for role in TICK_ROLES
         }
         totals = [c for c in found[Role.TOSSES] if c.kind & Kind.NUMBER and not c.is_counter]
         # "Same side: yes, 52" says how often, where "Same side: 28 of 52" would count.
         is_frequency = totals and Role.FREQUENCY in totals[0].named
         has_totals = totals and not (is_frequency and sum(map(len, ticks.values())) == 1)
-        has_counts = has_totals or all(any(map(_counts, found[side])) for side in _COUNTED[0])
+        has_counts = has_totals or all(
+            any(c.holds_counts for c in found[side]) for side in _COUNTED[0]
+        )
         if self.shape.lists_tosses if self.shape else any(ticks.values()) and not has_counts:
             self.of |= {role: columns for role, columns in ticks.items() if columns}
         elif not any(self._take_counts(found, shape) for shape in words.COUNTED_AS) and said:
@@ -426,7 +297,7 @@ class Roles:
             found = [c for c in self._free if Role.START in c.named and c.kind is Kind.RUN]
             self.of = ({Role.START: found[:1]} if found else {}) | self.of
         elif self.shape is Shape.TOSSES and self.for_study and Role.START not in self.of:
-            found = [c for c in self._free if Role.SAME_SIDE in c.named and _holds_marks(c)]
+            found = [c for c in self._free if Role.SAME_SIDE in c.named and c.holds_marks]
             self.of = ({Role.SAME_SIDE: found[:1]} if found else {}) | self.of
 
     def _find_frequency(self) -> None:
@@ -437,13 +308,13 @@ class Roles:
             numbers = [c for c in numbers if not _NEVER_TOSSES.intersection(c.named)]
             # What differs on every row, such as its number or time, says nothing about repeats.
             about = [c for c in self.columns[:100] if c not in numbers + sides]
-            about = [column for column in about if not _is_unique([column])]
+            about = [column for column in about if not are_unique([column])]
             height, names = len(sides[0].head), set(zip(*(c.head for c in about), strict=True))
             # Each side has a row under the same names, or there are hardly any rows.
             is_paired = height <= 4 or 0 < len(names) <= 0.6 * height
             found = [c for c in numbers if Role.FREQUENCY in c.named and len(names) < height]
             found = found or (numbers if is_paired else [])
-            if found and _is_unique(about + sides) and Role.FREQUENCY not in self.of:
+            if found and are_unique(about + sides) and Role.FREQUENCY not in self.of:
                 if len(found) > 1:
                     raise _which([[column] for column in found], role=Role.FREQUENCY)
                 self.of[Role.FREQUENCY] = found
@@ -480,7 +351,7 @@ class Roles:
         )
         for column in (c for c in self._free if c not in keys):
             is_number = not column.heading and most(map(words.TOSS_NUMBER.fullmatch, column.values))
-            if _holds_run_lengths(column, self.outcomes[0]):
+            if column.holds_streaks_of(self.outcomes[0]):
                 continue
             if is_number or any(map(column.can_be, found.keys() & column.named)):
                 rows = list(zip(column.head, *(key.head for key in keys), strict=True))
@@ -506,13 +377,13 @@ class Roles:
         """A trial has each toss number once, so a column that makes them unique names the trial."""
         numbers = [c for c in self._free if c.kind & Kind.NUMERIC]
         number = next((c for role in _NUMBERS for c in numbers if role in c.named), None)
-        if not number or _is_unique([*keys, number]):
+        if not number or are_unique([*keys, number]):
             return []
         is_sure = Role.TOSS_NUMBER in number.named  # Else another number may count the tosses.
-        found = [c for c in self._free if is_sure or c not in numbers or _names_trials(c)]
+        found = [c for c in self._free if is_sure or c not in numbers or c.names_trials]
         found = [c for c in found if len(c.values) < len(number.values) and not c.is_grouped]
-        found = [c for c in found if _is_unique([*keys, number, c])][:1]
-        if found and not _names_trials(found[0]):
+        found = [c for c in found if are_unique([*keys, number, c])][:1]
+        if found and not found[0].names_trials:
             self._ask_if(Role.TOSSER, found, "tell the people apart")
         return found
 
@@ -528,7 +399,7 @@ class Roles:
             elif column.kind & Kind.WORDS:
                 role = role or (None if column.heading == TITLE and self.for_study else Role.TOSSER)
             elif sides == [column] and (column.kind & Kind.SIDES or column.can_be(Role.SEQUENCE)):
-                is_sure = self.shape is not Shape.TOSSES or _is_chained(column, self.outcomes[0])
+                is_sure = self.shape is not Shape.TOSSES or column.is_chained_to(self.outcomes[0])
                 role = Role.START if is_sure else None
             elif self.shape is Shape.TRIALS and all(map(str.isdecimal, column.values)):
                 role = Role.TRIAL if column.kind is Kind.NUMBER or column.is_counter else None
@@ -574,10 +445,10 @@ class Roles:
 
 def _contenders(groups: list[list[Column]], best: Clue) -> list[list[Column]]:
     """A "result" in ones and zeros may as well be a win, if a choice or h and t stand beside it."""
-    found = [group for group in groups if _clue(group) == best]
+    found = [group for group in groups if clue_in(group) == best]
     if best > Clue.HEADING or (best is Clue.HEADING and found[0][0].kind & Kind.TOSSES):
         return found
-    weaker = (group for group in groups if Clue.NONE < _clue(group) < best)
+    weaker = (group for group in groups if Clue.NONE < clue_in(group) < best)
     found += [g for g in weaker if words.CHOICE.search(g[0].heading) or g[0].kind & Kind.SIDES]
     found = [g for g in found if len(g[0].values) > 1 or g[0].kind & Kind.SIDES] or found
     return sorted(found, key=lambda group: not words.CHOICE.search(group[0].heading))
@@ -591,45 +462,12 @@ def _in_number_order(columns: list[Column]) -> list[Column]:
     return sorted(columns, key=lambda c: list(map(int, re.findall(r"\d{1,9}", c.heading))))
 
 
-def _holds_marks(column: Column) -> bool:
-    is_in_letters = not column.kind & Kind.NUMERIC and column.can_be(Role.SEQUENCE)
-    return (column.is_ticked or is_in_letters) and not words.RUNNING.search(column.heading)
-
-
-def _counts(column: Column) -> bool:
-    """Whether it holds counts that are no running total."""
-    numbers = [int(text) for text in column.head if text.isdecimal() and len(text) < 10]
-    falls = any(0 < later < earlier for earlier, later in pairwise(numbers))
-    return column.kind is Kind.NUMBER and falls and 1 not in numbers
-
-
 def _best_counts(columns: list[Column], role: Role, shape: Shape) -> list[Column]:
     """Those that count in this way. The number of tosses may always be a plain count."""
     ways = {c: words.counted_as(c.heading + " ".join(c.values)) for c in columns if c.can_be(role)}
     own = [column for column, way in ways.items() if way is shape]
     own = own or [c for c, way in ways.items() if role is Role.TOSSES and way is Shape.COUNTS]
     return [column for column in own if column.named] or own
-
-
-def _names_trials(column: Column) -> bool:
-    return Role.TRIAL in column.named or bool(words.CONDITION.fullmatch(column.heading))
-
-
-def _is_unique(columns: list[Column]) -> bool:
-    rows = list(zip(*(column.head for column in columns), strict=True))
-    return len(set(rows)) == len(rows)
-
-
-def _holds_run_lengths(column: Column, tosses: Column) -> bool:
-    """Under "run" may stand the streak: it is 1 exactly where the side changes."""
-    steps = zip(column.head[1:], pairwise(tosses.head), strict=True)
-    signs = [(length == "1", before != side) for length, (before, side) in steps]
-    return sum(map(all, signs)) >= max(0.9 * sum(map(any, signs)), 8)
-
-
-def _is_chained(starts: Column, landings: Column) -> bool:
-    same = [a == b for a, b in zip(starts.head[1:], landings.head, strict=False)]
-    return len(same) >= 8 and sum(same) >= 0.9 * len(same) and len(landings.values) > 1
 
 
 def _which(
