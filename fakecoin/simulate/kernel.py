@@ -9,7 +9,7 @@ There is no fast-math, so a path rounds the same on any processor and in any bat
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
@@ -19,6 +19,7 @@ from fakecoin.flips import Flips, Floats, Ints, Reals
 from fakecoin.simulate.drift import TURN, UP, Shocks
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_Paths: TypeAlias = NDArray[np.uint32]
 
 _HALF, _ONE = np.float32(0.5), np.float32(1)
 _TINY = np.float32(1e-30)
@@ -46,23 +47,27 @@ def _next_flip(moments: Reals, windows: Reals, known: int, heads: Reals) -> Real
     Fair flips stand before the ``known`` ones. Returns a number below zero for each path whose
     moments are impossible.
     """
-    paths = moments.shape[1]
+    lags, half, paths = len(moments) - 1, len(windows) // 2, moments.shape[1]
+    least = np.zeros(paths, np.float32)
     for path in range(paths):
         heads[0, path] = 0
-    for lag in range(len(moments) - 1):
-        scale = np.float32(0.5 / len(windows) if lag < known else 0)
+    for lag in range(lags):
+        scale, beta = np.float32(0.5 / len(windows) if lag < known else 0), moments[1 + lag]
         for window in range(1 << lag):
             after_tails, after_heads = heads[window], heads[window + (1 << lag)]
+            if lag < lags - 1:
+                for path in range(paths):
+                    before, share = after_tails[path], scale * beta[path]
+                    after_tails[path], after_heads[path] = before - share, before + share
+                continue
+            # The last lag also adds p·q and checks the bounds, which saves a pass over memory.
             for path in range(paths):
-                before, share = after_tails[path], scale * moments[1 + lag, path]
-                after_tails[path], after_heads[path] = before - share, before + share
-    least = np.zeros(paths, np.float32)
-    for window in range(len(windows)):
-        for path in range(paths):
-            q = windows[window, path]
-            joint = heads[window, path] + q * (_HALF + _HALF * moments[0, path])
-            heads[window, path] = joint
-            least[path] = min(least[path], min(joint, q - joint))
+                before, share = after_tails[path], scale * beta[path]
+                p = _HALF + _HALF * moments[0, path]
+                q_low, q_high = windows[window, path], windows[half + window, path]
+                low, high = (before - share) + p * q_low, (before + share) + p * q_high
+                after_tails[path], after_heads[path] = low, high
+                least[path] = min(least[path], low, high, q_low - low, q_high - high)
     return least
 
 
@@ -82,6 +87,32 @@ def _shrink(moments: Reals, windows: Reals, heads: Reals, path: int) -> None:
         heads[window, path] = base + shrink * (heads[window, path] - base)
 
 
+@_compiled("u4[::1](f4[::1])")
+def _below_zero(values: Reals) -> _Paths:
+    """This and the next two are NumPy's indexing, of which Numba's own version is slower."""
+    paths, count = np.empty(len(values), np.uint32), 0
+    for path in range(len(values)):
+        paths[count] = path
+        count += values[path] < 0
+    return paths[:count]
+
+
+@_compiled("f4[:, ::1](f4[:, ::1], u4[::1])")
+def _take(values: Reals, paths: _Paths) -> Reals:
+    taken = np.empty((len(values), len(paths)), np.float32)
+    for row in range(len(values)):
+        for at in range(len(paths)):
+            taken[row, at] = values[row, paths[at]]
+    return taken
+
+
+@_compiled("void(f4[:, ::1], u4[::1], f4[:, ::1])")
+def _put(values: Reals, paths: _Paths, taken: Reals) -> None:
+    for row in range(len(values)):
+        for at in range(len(paths)):
+            values[row, paths[at]] = taken[row, at]
+
+
 @_compiled("i8(f4[:, ::1], f4[:, ::1], u1[:, ::1], f4, i8, f4[:, ::1])")
 def _drift(
     moments: Reals, windows: Reals, shocks: Shocks, epsilon: float, known: int, heads: Reals
@@ -93,28 +124,24 @@ def _drift(
     Returns the number of steps not taken.
     """
     size, paths = moments.shape
-    proposed = np.empty((size, paths), np.float32)
+    before = np.empty((size, paths), np.float32)
     for moment in range(size):
         stride = epsilon if moment else _HALF * epsilon
         for path in range(paths):
             shock, old = shocks[moment, path], moments[moment, path]
             step = stride if shock & UP else -stride
-            proposed[moment, path] = ((-_ONE if shock & TURN else _ONE) - step * old) * old + step
+            before[moment, path] = old
+            moments[moment, path] = ((-_ONE if shock & TURN else _ONE) - step * old) * old + step
 
-    least = _next_flip(proposed, windows, known, heads)
-    for moment in range(size):
-        for path in range(paths):
-            old, new = moments[moment, path], proposed[moment, path]
-            moments[moment, path] = old if least[path] < 0 else new
-    rejected = 0
-    for path in range(paths):
-        rejected += least[path] < 0
-    if rejected:
-        least = _next_flip(moments, windows, known, heads)
-        for path in range(paths):
-            if least[path] < 0:
-                _shrink(moments, windows, heads, path)
-    return rejected
+    # Few steps are impossible, so those paths are done again by themselves.
+    rejected = _below_zero(_next_flip(moments, windows, known, heads))
+    kept, q = _take(before, rejected), _take(windows, rejected)
+    again = np.empty_like(q)
+    for path in _below_zero(_next_flip(kept, q, known, again)):
+        _shrink(kept, q, again, path)
+    _put(moments, rejected, kept)
+    _put(heads, rejected, again)
+    return len(rejected)
 
 
 @_compiled("void(f4[:, ::1], f4[:, ::1])")
@@ -182,7 +209,7 @@ def weigh(weights: Reals, chances: Reals, flip: int) -> tuple[float, float]:
 
 
 @_compiled("u4[::1](f4[::1], f8)")
-def systematic_ancestors(weights: Reals, uniform: float) -> NDArray[np.uint32]:
+def systematic_ancestors(weights: Reals, uniform: float) -> _Paths:
     """The particle that each new one copies.
 
     >>> systematic_ancestors(np.float32([0, 0.75, 0, 0.25]), 0.5).tolist()
@@ -202,7 +229,7 @@ def systematic_ancestors(weights: Reals, uniform: float) -> NDArray[np.uint32]:
 
 
 @_compiled("void(f4[:, ::1], u4[::1], f4[::1])")
-def _copy(values: Reals, ancestors: NDArray[np.uint32], spare: Reals) -> None:
+def _copy(values: Reals, ancestors: _Paths, spare: Reals) -> None:
     for row in values:
         for path in range(len(row)):
             spare[path] = row[ancestors[path]]
