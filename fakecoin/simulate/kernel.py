@@ -27,6 +27,8 @@ _TINY = np.float32(1e-30)
 _SHRINK_MARGIN = np.float32(0.9)
 # No particle is ever sure of a flip, so no weight reaches zero.
 _LEAST_CHANCE = np.float32(1e-4)
+# Keeps the copies of rejected paths small, also with many lags.
+_REDONE_AT_ONCE = 200
 
 
 def _compiled(signature: str) -> Callable[[_Function], _Function]:
@@ -133,14 +135,16 @@ def _drift(
             before[moment, path] = old
             moments[moment, path] = ((-_ONE if shock & TURN else _ONE) - step * old) * old + step
 
-    # Few steps are impossible, so those paths are done again by themselves.
+    # Most steps are possible, so only the other paths are worked out again.
     rejected = _below_zero(_next_flip(moments, windows, known, heads))
-    kept, q = _take(before, rejected), _take(windows, rejected)
-    again = np.empty_like(q)
-    for path in _below_zero(_next_flip(kept, q, known, again)):
-        _shrink(kept, q, again, path)
-    _put(moments, rejected, kept)
-    _put(heads, rejected, again)
+    for first in range(0, len(rejected), _REDONE_AT_ONCE):
+        some = rejected[first : first + _REDONE_AT_ONCE]
+        kept, q = _take(before, some), _take(windows, some)
+        again = np.empty_like(q)
+        for path in _below_zero(_next_flip(kept, q, known, again)):
+            _shrink(kept, q, again, path)
+        _put(moments, some, kept)
+        _put(heads, some, again)
     return len(rejected)
 
 
