@@ -59,7 +59,7 @@ def test_typed_flips_get_the_filters_posterior_and_outlive_a_refresh(app, visit)
     tab = second_tab(page)
     expect_flips(tab, "HTHTHTHTH")
     press(tab, "t")
-    coin = chance_text(1 - PaperFilter().judge("HT" * 5).p_faker)
+    coin = chance_text(1 - PaperFilter(lags=2).judge("HT" * 5).p_faker)
     for one in (page, tab):
         expect_flips(one, "HT" * 5)
         expect(one.locator(".classes b").last).to_have_text(coin)

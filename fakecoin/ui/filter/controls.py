@@ -34,7 +34,9 @@ from fakecoin.ui.simulator.settings import NAMED, Settings, describe
 MAX_SHOWN_FLIPS = 1000
 
 _HALFWAY_ABOUT = "A simulated faker switches sides too often, and from halfway repeats too often."
-_LAGS_HELP = f"{AUTOMATIC} is as many as a simulated source has, and else {PaperFilter.lags}."
+_USUAL_LAGS = 2
+"""With more, the paper's model cannot hold strong habits: it reads HTHT… as β₁ = 0."""
+_LAGS_HELP = f"{AUTOMATIC} is as many as a simulated source has, and else {_USUAL_LAGS}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +86,7 @@ def choose() -> Choices:
     else:
         (flips, truth), about = turns_halfway(*sample), _HALFWAY_ABOUT
     if isinstance(lags, str):
-        lags = PaperFilter.lags if truth is None else truth.shape[1] - 1
+        lags = _USUAL_LAGS if truth is None else truth.shape[1] - 1
     detector = PaperFilter(
         particles, lags, Drift(epsilon, delta), p_spread, beta_spread, resampling=resampling
     )

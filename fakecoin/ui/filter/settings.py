@@ -35,11 +35,15 @@ CONTROLS: list[Control] = [
 
 
 def game_address(game: Game) -> str:
-    """With a practice opponent's own settings."""
+    """With the opponent's own settings, if it is a particle filter.
+
+    >>> "filter_lags=3" in game_address(Game(opponent="paper"))
+    True
+    """
     query: dict[str, object] = {SOURCE.key: GAME}
     if game.shared:
         query[LINK_PARAMETER] = to_code(game)
-    if own := practice_filter(game.opponent):
+    if own := PaperFilter() if game.opponent == "paper" else practice_filter(game.opponent):
         query |= {
             PARTICLES.key: own.particles,
             LAGS.key: own.lags,
