@@ -141,6 +141,8 @@ def test_uploads_and_corrections_outlast_a_refresh_a_cut_and_a_second_tab(line, 
     button(page, "K is heads, M is tails").click()
     read = "other-letters.csv: 160 tosses kept"
     expect(page.get_by_text(read)).to_be_visible()
+    # The words can be drawn a moment before the browser keeps the answer.
+    page.wait_for_function("Object.values(localStorage).some((text) => text.includes('--heads K'))")
     page.reload()
     expect(page.get_by_text(read)).to_be_visible()
     with line.cut():
