@@ -63,6 +63,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 def _load_the_kernel() -> None:
+    if _KERNEL in sys.modules:
+        return
     # Another process fills Numba's cache: seconds of compiling in this one would hold up keys.
     subprocess.run([sys.executable, "-c", f"import {_KERNEL}"], cwd=_PACKAGE.parent, check=False)
     import_module(_KERNEL)
