@@ -33,7 +33,7 @@ def measure(browser, get_ready, long_jobs):
         time.sleep(3)
         began = time.perf_counter()
         act()
-        page.locator(".js-plotly-plot").first.wait_for(timeout=180_000)
+        page.locator(".js-plotly-plot:visible").first.wait_for(timeout=180_000)
         return time.perf_counter() - began
 
 

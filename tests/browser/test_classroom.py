@@ -97,6 +97,7 @@ def join(page, nickname, coin):
 
 
 def reveal(teacher, phone, fakes):
+    teacher.wait_for_function("Boolean(window.Plotly)")  # The lobby has loaded it for the reveal.
     button(teacher, "Start the reveal").click()
     expect(phone.get_by_text("Find your dot")).to_be_visible()
     button(teacher, "The detector's guesses").click()

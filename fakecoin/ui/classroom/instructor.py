@@ -52,6 +52,11 @@ def instructor_screen(code: str) -> None:
                 icon=":material/key:",
             )
         redraw_when(lambda: instructor.room() != room, every=POLL_SECONDS)
+        if room.stage < Stage.PLOT:
+            # Loading Plotly is most of the reveal's time, so it is done while the class types.
+            from fakecoin.ui.charts import preload_charts
+
+            preload_charts()
 
 
 def _show_locked(code: str) -> None:
