@@ -30,6 +30,7 @@ def measure(browser, get_ready, long_jobs):
             compare = user.new_page()
             compare.goto(f"{app.url}/compare?view=simulated&count=2000&seed={seed}")
             expect(compare.get_by_text("Running every method")).to_be_visible()
+        page.bring_to_front()  # In a background tab, Playwright waits a second or more to click.
         time.sleep(3)
         began = time.perf_counter()
         act()
