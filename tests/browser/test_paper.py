@@ -5,7 +5,14 @@ import json
 from playwright.sync_api import expect
 
 from fakecoin.classroom.student import deal
-from tests.browser.visitor import button, downloaded, downloaded_rows, expect_flips, join
+from tests.browser.visitor import (
+    button,
+    downloaded,
+    downloaded_rows,
+    expect_flips,
+    join,
+    second_tab,
+)
 from tests.chromium import PHONE
 
 FAKE = "HT" * 10
@@ -71,7 +78,9 @@ def test_sheets_of_unknown_truth_reach_the_reveal_with_names(app, visit, run_cli
     go_through(teacher, "Done", "Start the reveal", "The detector's guesses")
     expect(teacher.get_by_text(f"has caught {len(caught)} ")).to_be_visible()
     assert set(teacher.locator("li.fake bdi").all_inner_texts()) == caught
-    go_through(teacher, "Own up", *fakers)
+    go_through(teacher, "Own up")
+    expect(button(teacher, "All the rest tossed")).to_be_visible()
+    go_through(second_tab(teacher), *fakers)
     expect(teacher.locator(".st-key-fit [kind=primary]")).to_have_count(3)
     go_through(teacher, "All the rest tossed", "The truth")
     right = sum((name in caught) == (name in fakers) for name in sheets)

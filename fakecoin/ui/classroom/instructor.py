@@ -51,12 +51,14 @@ def instructor_screen(code: str) -> None:
                 "Take a copy of it under **Manage**.",
                 icon=":material/key:",
             )
-        redraw_when(lambda: instructor.room() != room, every=POLL_SECONDS)
-        if room.stage < Stage.PLOT:
+        if room.stage < Stage.PLOT:  # The lobby follows the entries by itself.
+            redraw_when(lambda: instructor.room() != room, every=POLL_SECONDS)
             # Loading Plotly is most of the reveal's time, so it is done while the class types.
             from fakecoin.ui.charts import preload_charts
 
             preload_charts()
+        else:
+            redraw_when(lambda: instructor.look() != (room, entries), every=POLL_SECONDS)
 
 
 def _show_locked(code: str) -> None:
