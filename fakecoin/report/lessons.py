@@ -43,7 +43,7 @@ def switching(people: Switching) -> go.Figure:
         "error_y": {"array": people.margins, "thickness": 2, "width": 0},
         "texttemplate": " %{y:.0%}",
         "textposition": [
-            "top right" if (rate or 0) > 0.5 else "bottom left" for rate in people.rates
+            "top center" if (rate or 0) > 0.5 else "bottom left" for rate in people.rates
         ],
         "line": {"color": colours.FAKE, "width": 3, "dash": "dot"},
         "marker": {"size": 16},
@@ -173,8 +173,9 @@ def _line_name(text: str, x: float, y: float, position: str) -> dict[str, object
 
 
 def vote_bar(option: str, votes: int, total: int) -> Markup:
-    share = tag("b", "", f"{votes / total:.0%}"), tag("small", "", f" {counted(votes, 'vote')}")
-    return tag("div", "votes", tag("b", "", option), tag("span", "", *share), share=votes / total)
+    """The count comes first, since many options are percentages themselves."""
+    count = tag("span", "", counted(votes, "vote"), tag("small", "", f" ({votes / total:.0%})"))
+    return tag("div", "votes", tag("b", "", option), count, share=votes / total)
 
 
 def recall(

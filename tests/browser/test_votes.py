@@ -39,7 +39,7 @@ def test_a_lesson_from_an_empty_start_counts_each_phone_once(app, visit, instruc
 
     step(teacher, "Show the votes")
     expect(teacher.locator(".votes")).to_have_text(
-        ["40%0% 0 votes", "50%38% 3 votes", "75%50% 4 votes", "94%12% 1 vote"]
+        ["40%0 votes (0%)", "50%3 votes (38%)", "75%4 votes (50%)", "94%1 vote (12%)"]
     )
     step(teacher, "The answer")
     expect(teacher.locator(".recall")).to_contain_text("3 of 8 said 50%")

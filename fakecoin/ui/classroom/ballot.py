@@ -53,8 +53,9 @@ def _send(student: Student, ballot: votes.Ballot, choice: int) -> None:
 def _show_outcome(ballot: votes.Ballot) -> None:
     if ballot.answer is not None:
         is_right = ballot.choice == ballot.answer
-        title = "Right!" if is_right else "The answer" if ballot.choice is None else "Not quite"
-        st.html(card(title, ballot.options[ballot.answer], style="real" if is_right else "suspect"))
+        title = "Right!" if is_right else "No vote" if ballot.choice is None else "Not quite"
+        answer = f"The answer: {ballot.options[ballot.answer]}"
+        st.html(card(title, answer, style="real" if is_right else "suspect"))
     elif ballot.choice is None:
         st.markdown("The voting stopped before a vote came from this phone.")
     else:

@@ -87,7 +87,8 @@ class Voting:
         with reporting_errors():
             now = votes.count(self.instructor, poll.id) or poll
             address = next(iter(links.urls_for_phones(links.classroom_url())), "")
-            st.html(vote_count(sum(now.counts), address, self.room.code))
+            is_open = poll.step is Step.VOTING
+            st.html(vote_count(sum(now.counts), address if is_open else "", self.room.code))
 
     @reporting_errors()
     def _move(self, poll: votes.Poll, step: Step) -> None:
