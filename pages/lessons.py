@@ -13,13 +13,14 @@ with page("Lessons"):
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center")
     with bar:
         lesson = course.LESSON.segments("Lesson", label_visibility="collapsed", wrap=True)
-        st.space("stretch")
     place = course.find_place(lesson)
     with bar:
         if place.voting:
             place.voting.show_room()
         else:
             phones.offer_phones()
+        # After it, or a double click on "Next lesson" would open a room.
+        st.space("stretch")
     with st.container(key="screen"):
         is_played = course.show_screen(place)
     if is_played:
