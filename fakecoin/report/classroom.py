@@ -1,5 +1,6 @@
 """The HTML of a room before its reveal: the invitation, the progress, the sheet to print."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -97,7 +98,9 @@ def sheets_summary(room: Room, sheets: Sequence[Sheet]) -> str:
 def invitation(page_url: str, code: str) -> Markup:
     """The QR code, with the address and the code for those who would rather type."""
     image = qr_code(join_link(page_url, code))
-    address = tag("b", "", page_url.removeprefix("https://"))
+    # In pieces, so that a narrow column breaks it at a slash or a colon, and not within a word.
+    pieces = re.split(r"(?<=\w)(?=[/:]\w)", page_url.removeprefix("https://"))
+    address = tag("b", "", Markup("<wbr>").join(pieces))
     words = tag("p", "", "or go to ", address, " and enter")
     return tag("div", "class-invitation", image, words, large_code(code))
 

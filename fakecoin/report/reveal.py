@@ -61,8 +61,8 @@ class _Look:
 
 
 _GUESSES = {
-    Guess.CAUGHT: _Look("Caught", "fake", colours.FAKE, "diamond", "the evidence touched the line"),
-    Guess.SUSPECTED: _Look("Suspected", "suspect", colours.HEADS, "square", "never at the line"),
+    Guess.CAUGHT: _Look("Caught", "fake", colours.FAKE, "diamond", "the evidence was strong"),
+    Guess.SUSPECTED: _Look("Suspected", "suspect", colours.HEADS, "square", "likelier faked"),
     Guess.NOT_CAUGHT: _Look("Not caught", "real", colours.REAL, "circle", "could well be a coin"),
 }
 _TRUTHS = {

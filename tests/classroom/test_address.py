@@ -66,4 +66,4 @@ def test_the_qr_code_leads_straight_into_the_room():
     shown = invitation(phone_urls(LOCAL, "0.0.0.0")[0], "BCDFGH")
     qr = segno.make_qr("http://192.168.1.23:8501/classroom?room=BCDFGH", error="m")
     assert qr.svg_data_uri(scale=8, light="white") in shown.unescape()
-    assert ">http://192.168.1.23:8501/classroom<" in shown
+    assert "go to http://192.168.1.23:8501/classroom and" in shown.striptags()
