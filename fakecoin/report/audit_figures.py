@@ -101,8 +101,8 @@ def least_coin_like(screening: Screening) -> Panel:
     flips = screening.least_coin_like.flips
     luck = "" if screening.flagged else " Some honest trial always comes last."
     return Panel(
-        f"It changes side {count_switches(flips)} times, where a fair coin would about "
-        f"{len(flips) // 2}, and its longest run is {longest_run(flips)}.{luck}",
+        f"It changes side {count_switches(flips)} times (a fair coin: about "
+        f"{len(flips) // 2}), and its longest run is {longest_run(flips)}.{luck}",
         table=html.tape(flips, columns=50),
         title=f"The least coin-like is {screening.least_coin_like}",
     )

@@ -223,8 +223,9 @@ def called_fake(verdicts: "Verdicts", shown: Collection[str]) -> Panel:
     headings = [f"Called fake, of {labels.count(label):,} {word}" for label, word in words.items()]
     rows = [[get_detector(name).title, *(cell(name, label) for label in words)] for name in shown]
     return Panel(
-        "These are not equal terms. The two filters wait for odds of 20:1, so they accuse far "
-        "fewer real coins than the 5% that the others do, and fewer fakers too.",
+        "These are not equal terms. The two filters call a sequence fake only if it ends at odds "
+        "of 20:1, so they accuse far fewer real coins than the 5% that the others do, and fewer "
+        "fakers too. One that reached 20:1 and fell back is “caught”, but is not counted here.",
         table=html.table("Called fake", ["Method", *headings], rows),
     )
 

@@ -149,7 +149,7 @@ def _show_closed(recording: RoomRecording, brief: Brief) -> None:
     if waiting := recording.waiting():
         st.warning(
             f"{counted(waiting, 'toss')} did not reach the study before it closed. This device "
-            "keeps them, and sends them if you come back here after it reopens."
+            "keeps what is missing, and sends it if you come back here after the study reopens."
         )
 
 

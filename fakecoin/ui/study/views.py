@@ -182,6 +182,6 @@ def _narrowed(audit: "Audit", analysis: Analysis, progress: Progress) -> "Audit"
 
 
 def _offer(label: str, about: str, name: str, content: Callable[[], str | bytes]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         offer(label, content, name, width=140)
         st.markdown(about)

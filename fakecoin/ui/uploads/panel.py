@@ -102,6 +102,7 @@ def _accounts(uploads: Uploads[Any], accounts: list[Account], has_starts: bool) 
 
 
 def _overview(accounts: list[Account]) -> None:
+    count = st.column_config.NumberColumn(format="localized")
     st.dataframe(
         {
             "File": [account.file for account in accounts],
@@ -111,10 +112,11 @@ def _overview(accounts: list[Account]) -> None:
             "Worth a look": ["; ".join(cautions(account)[:3]) for account in accounts],
         },
         hide_index=True,
-        height="auto" if len(accounts) <= 6 else 248,
-        column_config=dict.fromkeys(
-            ["Kept", "Failed"], st.column_config.NumberColumn(format="localized")
-        ),
+        column_config={
+            "Kept": count,
+            "Failed": count,
+            "Worth a look": st.column_config.Column(width=560),
+        },
     )
 
 
