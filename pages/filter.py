@@ -1,4 +1,3 @@
-from fakecoin.ui.charts import load_plotly
 from fakecoin.ui.filter import controls, settings, views
 from fakecoin.ui.frame import add_style, page
 from fakecoin.ui.linked import check_link
@@ -8,6 +7,5 @@ with page("Filter"):
     check_link(settings.CONTROLS)
     choices = controls.choose()
     views.show_stage(choices)
-    load_plotly()
     views.offer_practice(choices.detector)
     views.show_experiment(choices.detector)

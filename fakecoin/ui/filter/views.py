@@ -25,7 +25,7 @@ from fakecoin.reproduce import (
     filter_trials,
 )
 from fakecoin.ui import store
-from fakecoin.ui.charts import show_chart
+from fakecoin.ui.charts import load_plotly, show_chart
 from fakecoin.ui.filter.controls import MAX_SHOWN_FLIPS, Choices
 from fakecoin.ui.frame import reporting_errors
 from fakecoin.ui.jobs import heavy_job
@@ -88,7 +88,13 @@ def show_stage(choices: Choices) -> None:
         "downloads": [download_buttons(name) for name in ("particles", "filter over time")],
     }
     _view(key="view-filter", data=[settings, stamp, text, choices.about])
-    wire("filter", answer)
+    wire("filter", answer, _load_plotly_if_lacking)
+
+
+def _load_plotly_if_lacking(request: Message) -> None:
+    """Only once the stage asks: Plotly holds up the browser, and the words must come first."""
+    if request.get("lacksPlotly"):
+        load_plotly()
 
 
 def offer_practice(detector: PaperFilter) -> None:

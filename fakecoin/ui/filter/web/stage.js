@@ -16,7 +16,7 @@ class Stage {
   constructor(root, settings) {
     Object.assign(this, { root, settings, parts: partsOf(root), perFlip: settings.stages.length });
     this.link = new Link("filter", root, {
-      request: () => ({ stamp: this.stamp, flips: this.flips, steps: this.lacking(), charts: !this.charts }),
+      request: () => ({ stamp: this.stamp, flips: this.flips, steps: this.lacking(), charts: !this.charts, lacksPlotly: !window.Plotly }),
       onReply: (reply, request) => this.receive(reply, request),
       onSilence: () => this.drawn && setText(this.parts.message, "Waiting for the server…"),
     });
