@@ -11,6 +11,7 @@ from unittest import mock
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from fakecoin.classroom import Stage
 from fakecoin.game.replay import to_code
@@ -18,7 +19,7 @@ from fakecoin.game.round import Game
 from fakecoin.ui import patches
 from fakecoin.ui.front_end import FrontEnd
 from fakecoin.ui.sitemap import PAGES
-from tests.browser.visitor import MAIN_RESULTS, button, join, pad
+from tests.browser.visitor import MAIN_RESULTS, button, join, pad, start_recording
 from tests.chromium import PHONE
 
 PHONE_BYTES = 1_200_000
@@ -127,6 +128,15 @@ def test_a_student_fits_the_budget_from_code_to_result_without_plotly(visit, lin
     expect_finished(page)
     assert line.downloaded <= PHONE_BYTES
     assert not any("Plotly" in url for url in requested)
+
+
+def test_no_message_counts_on_the_browser_having_kept_an_earlier_one(app, visit):
+    page, frames = visit("about:blank"), []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda one: frames.append(one)))
+    page.goto(f"{app.url}/record")
+    start_recording(page)
+    assert max(map(len, frames)) > 10_000  # Streamlit would keep a message of this size.
+    assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)
 
 
 def test_a_phone_fetches_no_plotly_for_a_lesson_without_a_chart(app, visit):
