@@ -33,8 +33,12 @@ _Result = TypeVar("_Result")
 
 
 def joined(*paths: Path) -> str:
-    """Scripts are joined here, so there is no build step."""
-    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    """Scripts are joined here, so there is no build step.
+
+    They travel with every full run, so their indents and lines of comment are left out.
+    """
+    lines = (line.strip() for path in paths for line in path.read_text("utf-8").splitlines())
+    return "\n".join(line for line in lines if not line.startswith("//"))
 
 
 _mirror = st.components.v2.component("store", js=joined(*SHARED_SCRIPTS, _WEB / "page.js"))
