@@ -24,6 +24,7 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from fakecoin.ui import patches
@@ -177,6 +178,24 @@ def test_polls_are_skipped_during_a_run_and_while_the_server_is_behind(monkeypat
     with ThreadPoolExecutor() as apart:  # Playwright may have a loop running in this thread.
         apart.submit(asyncio.run, serve()).result()
     assert served == ["idle", "a click"]
+
+
+def test_nothing_more_is_heard_of_a_run_that_was_cut_off(monkeypatch):
+    def left_after_a_cut():
+        manager = WebsocketSessionManager(*(mock.Mock() for _ in range(4)))
+        queue = ForwardMsgQueue()
+        queue.enqueue(ForwardMsg(script_finished=ForwardMsg.FINISHED_SUCCESSFULLY))
+        session = mock.Mock(flush_browser_queue=queue.flush)
+        manager._active_session_info_by_id["visit"] = mock.Mock(session=session)
+        manager.disconnect_session("visit")
+        session.request_script_stop.assert_called_once()
+        return bool(session._scriptrunner), len(queue.flush())
+
+    assert "if sender is not self._scriptrunner:" in inspect.getsource(AppSession)
+    monkeypatch.setattr(WebsocketSessionManager, "disconnect_session", patches._disconnect)
+    assert left_after_a_cut() == (True, 1)
+    patches._abandon_a_run_that_is_cut_off()
+    assert left_after_a_cut() == (False, 0)
 
 
 def test_two_runs_of_a_session_share_one_lock(monkeypatch):

@@ -28,6 +28,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState
+from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 from threadpoolctl import threadpool_limits
 
@@ -45,6 +46,7 @@ _FRONT_END = Path(file_util.get_static_dir())
 _clear_queue = ForwardMsgQueue.clear
 _request_rerun = AppSession.request_rerun
 _guard_state = SafeSessionState.__init__
+_disconnect = WebsocketSessionManager.disconnect_session
 _unused_files = MediaFileManager._get_inactive_file_ids
 
 
@@ -53,6 +55,7 @@ def apply() -> None:
     _never_look_up_the_public_address()
     _keep_uploads_off_the_disk()
     _send_a_finished_page_whole()
+    _abandon_a_run_that_is_cut_off()
     _let_polls_give_way()
     _give_a_session_one_lock()
     _let_downloads_linger()
@@ -129,6 +132,19 @@ def _send_a_finished_page_whole() -> None:
         _clear_queue(queue, retain_lifecycle_msgs, fragment_ids_this_run)
 
     ForwardMsgQueue.clear = clear  # type: ignore[method-assign, assignment]
+
+
+def _abandon_a_run_that_is_cut_off() -> None:
+    # After a lost connection, the browser would hear that the run had finished. It would then take
+    # off the page all that the run had not redrawn, such as a pad on which somebody is typing.
+    def disconnect(manager: WebsocketSessionManager, session_id: str) -> None:
+        active = manager.get_active_session_info(session_id)
+        _disconnect(manager, session_id)
+        if active:
+            active.session._scriptrunner = None  # As Streamlit does when a new run takes over.
+            active.session.flush_browser_queue()
+
+    WebsocketSessionManager.disconnect_session = disconnect  # type: ignore[method-assign, assignment]
 
 
 def _let_polls_give_way() -> None:
