@@ -60,6 +60,9 @@ def connect(page: str) -> None:
     requests = _requests()
     if requests.page != page:
         requests.page, requests.starts = page, set()
+        if any("open" in order for order in _pending()):
+            # Sends this page's address. The last page's may have reached the browser after it left.
+            st.query_params.update({})
     _mirror(
         key=_KEY,
         # A list, because Streamlit loads pandas to look inside a dictionary.

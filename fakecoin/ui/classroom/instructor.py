@@ -20,6 +20,7 @@ from fakecoin.ui.text import plain
 POLL_SECONDS = 2
 """How soon the projector follows a step taken on the instructor's other device."""
 
+_LEAVING = "leaving_paper"
 _STEP_NAMES = {
     Stage.GUESSES: "The detector's guesses",
     Stage.OWN_UP: "Own up",
@@ -84,10 +85,16 @@ def _show_paper_screen(instructor: Instructor, room: Room, entries: Sequence[Ent
     with st.container(horizontal=True, vertical_alignment="center"):
         st.badge(plain(room.label), color="gray")
         st.space("stretch")
-        is_done = st.button("Done: to the room", type="primary")
+        # Remembered, since another run may cut this one short before its end.
+        leaving = {_LEAVING: True}
+        st.button(
+            "Done: to the room", type="primary", on_click=st.session_state.update, args=[leaving]
+        )
+    is_done = _LEAVING in st.session_state
     with st.container(key="stage-paper"):
         paper_screen(instructor, room, entries, is_done=is_done)
     if is_done:
+        del st.session_state[_LEAVING]
         links.go_to("teach", room.code)
         st.rerun()
 
