@@ -8,6 +8,7 @@ Both are timed in processor time, with a fresh seed for each run.
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -20,6 +21,8 @@ from fakecoin.flips import to_text
 from fakecoin.simulate import PRESETS
 
 PEER = Path(__file__).parent / "peers" / "particles_filter.py"
+ONE_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+"""More threads only spin, which would count against the peer."""
 SEEDS = range(40)
 
 
@@ -34,7 +37,7 @@ def main(peer_python):
     ours(flips, 100, 0)  # Loads the compiled loops, as the peer does before it is timed.
     for count in (1_000, 25_000):
         command = [peer_python, PEER, flips, str(count), *map(str, SEEDS)]
-        theirs = np.array(json.loads(subprocess.check_output(command)))
+        theirs = np.array(json.loads(subprocess.check_output(command, env=ONE_THREAD)))
         mine = np.array([ours(flips, count, seed) for seed in SEEDS])
         times = np.median(mine[:, 0]), np.median(theirs[:, 0])
         error = np.sqrt((mine[:, 1].var(ddof=1) + theirs[:, 1].var(ddof=1)) / len(SEEDS))
