@@ -286,7 +286,8 @@ class Layout(ReadOptions):
     def describe(self, unit: str) -> str:
         trial, toss = ("sequence", "flip") if unit == "flips" else ("trial", "toss")
         line = "column" if self.header == DOWN_THE_SIDE else "row"
-        rows = {Shape.TRIALS: f"one {line} a {trial}", Shape.TOSSES: f"one {line} a {toss}"}
+        each = f"several {line}s" if self.lines == "joined" else f"one {line}"
+        rows = {Shape.TRIALS: f"{each} a {trial}", Shape.TOSSES: f"one {line} a {toss}"}
         blocks = len(self.outcomes) if self.trials_in is Direction.COLUMNS else 1
         shape = rows.get(self.shape, self.shape.replace("-", " "))
         return f"{shape}, {blocks:,} side by side" if blocks > 1 else shape

@@ -6,8 +6,8 @@ from textwrap import wrap
 import pytest
 
 from fakecoin.errors import InputError
-from fakecoin.files import ReadOptions, read_study
-from tests.files.made_up import described, read, totals_of
+from fakecoin.files import ReadOptions, read_sequences, read_study
+from tests.files.made_up import as_file, described, read, totals_of
 from tests.files.test_kinds import A, B, bits, table
 from tests.files.test_sorted_and_printed import FRAME, TOTALS, TRIALS, flips_in
 
@@ -149,4 +149,6 @@ def test_short_lines_may_be_one_sequence(lines, whole):
     with pytest.raises(InputError, match=r"--lines joined, or --lines apart"):
         flips_in(lines)
     assert flips_in(lines, lines="joined") == whole
+    account = read_sequences(as_file(lines), ReadOptions(lines="joined")).accounts[0]
+    assert "several rows a sequence" in account.summary
     assert len(flips_in(lines, lines="apart")) > 6
