@@ -95,8 +95,8 @@ def check_file(file: ReadFile, *, for_study: bool) -> None:
             _refuse_mangled_flips(parsed)
             _list_unused(file, parsed)
             _check_variety(file, parsed, trials)
-            _check_starts(parsed, trials if for_study else [])
             if for_study:
+                _check_starts(parsed, trials)
                 _check_for_one_too_many(file, parsed, trials)
             else:
                 _check_for_wrapping(parsed, trials)

@@ -263,13 +263,13 @@ class Roles:
         is_frequency = totals and Role.FREQUENCY in totals[0].named
         has_totals = totals and not (is_frequency and sum(map(len, ticks.values())) == 1)
         has_counts = has_totals or all(
-            any(c.holds_counts for c in found[side]) for side in _COUNTED[0]
+            any(c.holds_counts for c in found[side]) for side in (Role.HEADS, Role.TAILS)
         )
         if self.shape.lists_tosses if self.shape else any(ticks.values()) and not has_counts:
             self.of |= {role: columns for role, columns in ticks.items() if columns}
         elif not any(self._take_counts(found, shape) for shape in words.COUNTED_AS) and said:
             raise self._which_counts()
-        for role in self.of.keys() & set(COUNT_ROLES) - said.keys():
+        for role in (role for role in COUNT_ROLES if role in self.of and role not in said):
             # Blocks side by side repeat a heading. Two words for one thing are rivals.
             if len({words.plain_words(c.heading) for c in self.of[role] if role in c.named}) > 1:
                 raise _which([[column] for column in self.of[role]], role=role)
